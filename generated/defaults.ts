@@ -1,0 +1,9 @@
+// Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+export const defaultLimits = {
+  maxFileBytes: 2147483648,
+  maxUnpackedBytes: 8589934592,
+  maxDepth: 200,
+  maxRequestBytes: 1048576,
+  callTimeoutMs: 30000,
+  callsPerMinute: 6000
+}

@@ -1,0 +1,39 @@
+// Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+import * as Schema from "effect/Schema"
+import * as K from "./keywords.js"
+import { Summary } from "./run.js"
+
+export interface ImportedRun {
+  readonly file: string
+  readonly runId: string
+  readonly format: string
+  readonly suite: string
+  /** The project already had this run. */
+  readonly duplicate: boolean
+  readonly summary: Summary
+  readonly warnings?: ReadonlyArray<string> | undefined
+}
+
+export const ImportedRun: Schema.Schema<ImportedRun> = K.struct("preserve", {
+  file: K.anyText,
+  runId: K.anyText,
+  format: K.anyText,
+  suite: K.anyText,
+  duplicate: K.boolean,
+  summary: Summary,
+  warnings: Schema.optional(K.list(K.anyText))
+})
+
+/** What `evalwitness import --json` prints. */
+export interface ImportReport {
+  readonly imported: ReadonlyArray<ImportedRun>
+  readonly rejected: ReadonlyArray<{
+    readonly file: string
+    readonly reason: string
+  }>
+}
+
+export const ImportReport: Schema.Schema<ImportReport> = K.struct("preserve", {
+  imported: K.list(ImportedRun),
+  rejected: K.list(K.struct("preserve", { file: K.anyText, reason: K.anyText }))
+})

@@ -1,0 +1,1535 @@
+// Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+import * as Schema from "effect/Schema"
+import * as K from "./keywords.js"
+import { Warnings, Cut } from "./common.js"
+import { Summary, Usage } from "./run.js"
+
+export interface AnalysisEntry {
+  readonly file: string
+  readonly source: "saved" | "cached"
+  readonly doc: {
+    readonly kind: string
+    readonly anchor: string
+    readonly createdAt: string
+    readonly schemaVersion: number
+  }
+}
+
+export const AnalysisEntry: Schema.Schema<AnalysisEntry> = K.struct("preserve", {
+  file: K.anyText,
+  source: K.oneOf("saved", "cached"),
+  doc: K.struct("preserve", { kind: K.anyText, anchor: K.anyText, createdAt: K.anyText, schemaVersion: K.number() })
+})
+
+export interface AnalysisInput {
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly run?: string | undefined
+}
+
+export const AnalysisInput: Schema.Schema<AnalysisInput> = K.struct("error", { run: Schema.optional(K.anyText) })
+
+export interface AnalysisOutput {
+  readonly runId: string
+  readonly entries: ReadonlyArray<AnalysisEntry>
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const AnalysisOutput: Schema.Schema<AnalysisOutput> = K.struct("preserve", {
+  runId: K.anyText,
+  entries: K.list(AnalysisEntry),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export interface ComparedRun {
+  readonly runId: string
+  readonly recorded?: boolean | undefined
+  /** Whether HEAD reaches the run's commit. */
+  readonly inHistory?: boolean | null | undefined
+}
+
+export const ComparedRun: Schema.Schema<ComparedRun> = K.struct("preserve", {
+  runId: K.anyText,
+  recorded: Schema.optional(K.boolean),
+  inHistory: Schema.optional(Schema.Union(K.boolean, K.nothing))
+})
+
+export interface StackChange {
+  readonly field: string
+  readonly label: string
+  readonly base: string
+  readonly head: string
+  readonly outsideFingerprint: boolean
+}
+
+export const StackChange: Schema.Schema<StackChange> = K.struct("preserve", {
+  field: K.anyText,
+  label: K.anyText,
+  base: K.anyText,
+  head: K.anyText,
+  outsideFingerprint: K.boolean
+})
+
+export interface Spread {
+  readonly median: number
+  readonly q1: number
+  readonly q3: number
+}
+
+export const Spread: Schema.Schema<Spread> = K.struct("preserve", {
+  median: K.number(),
+  q1: K.number(),
+  q3: K.number()
+})
+
+export interface CellSide {
+  readonly lift?:
+    | {
+        readonly vs: string
+        readonly points: number
+        readonly lo: number
+        readonly hi: number
+        readonly withinNoise: boolean
+      }
+    | undefined
+  readonly effort: {
+    readonly n: number
+    readonly tools: Spread | null
+    readonly agentMs: Spread | null
+    readonly fileEdits: number | null
+    readonly tokens?: Spread | undefined
+  } | null
+  readonly pass: number
+  readonly fail: number
+}
+
+export const CellSide: Schema.Schema<CellSide> = K.struct("preserve", {
+  lift: Schema.optional(
+    K.struct("preserve", { vs: K.anyText, points: K.number(), lo: K.number(), hi: K.number(), withinNoise: K.boolean })
+  ),
+  effort: Schema.Union(
+    K.struct("preserve", {
+      n: K.number({ integer: true }),
+      tools: Schema.Union(Spread, K.nothing),
+      agentMs: Schema.Union(Spread, K.nothing),
+      fileEdits: Schema.Union(K.number(), K.nothing),
+      tokens: Schema.optional(Spread)
+    }),
+    K.nothing
+  ),
+  pass: K.number(),
+  fail: K.number()
+})
+
+export interface CompareRow {
+  readonly id: string
+  readonly status: "added" | "removed" | "infra" | "drift" | "regressed" | "fixed" | "same"
+  readonly base: string | null
+  readonly head: string | null
+  readonly moved?: "worse" | "better" | "same" | undefined
+  /** Passes over counted attempts, base then head. */
+  readonly passes?: string | undefined
+  readonly changes?: ReadonlyArray<string> | undefined
+  readonly cells?:
+    | {
+        readonly added: ReadonlyArray<string>
+        readonly removed: ReadonlyArray<string>
+      }
+    | undefined
+  readonly perCell?:
+    | ReadonlyArray<{
+        readonly key: string
+        readonly base: CellSide
+        readonly head: CellSide
+      }>
+    | undefined
+}
+
+export const CompareRow: Schema.Schema<CompareRow> = K.struct("preserve", {
+  id: K.anyText,
+  status: K.oneOf("added", "removed", "infra", "drift", "regressed", "fixed", "same"),
+  base: Schema.Union(K.anyText, K.nothing),
+  head: Schema.Union(K.anyText, K.nothing),
+  moved: Schema.optional(K.oneOf("worse", "better", "same")),
+  passes: Schema.optional(K.anyText),
+  changes: Schema.optional(K.list(K.anyText)),
+  cells: Schema.optional(K.struct("preserve", { added: K.list(K.anyText), removed: K.list(K.anyText) })),
+  perCell: Schema.optional(K.list(K.struct("preserve", { key: K.anyText, base: CellSide, head: CellSide })))
+})
+
+export interface CompareInput {
+  /** A run, named as for head. Default: the suite's nearest earlier recorded run. */
+  readonly base?: string | undefined
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly head?: string | undefined
+  /** Include unchanged evals (default false). */
+  readonly all?: boolean | undefined
+  /** Keep evals whose id contains this, in any case. */
+  readonly filter?: string | undefined
+  /** Rows to skip (default 0). */
+  readonly offset?: number | undefined
+  /** Rows to show, 1 to 100000. */
+  readonly limit?: number | undefined
+}
+
+export const CompareInput: Schema.Schema<CompareInput> = K.struct("error", {
+  base: Schema.optional(K.anyText),
+  head: Schema.optional(K.anyText),
+  all: Schema.optional(K.boolean),
+  filter: Schema.optional(K.anyText),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 })),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 100000 }))
+})
+
+export interface CompareOutput {
+  readonly base: ComparedRun | null
+  readonly head: ComparedRun
+  readonly changes: ReadonlyArray<StackChange>
+  /** Evals by status, with drift split by how it moved. */
+  readonly counts: Readonly<Record<string, number>>
+  readonly rows: ReadonlyArray<CompareRow>
+  readonly same: number
+  readonly note?: string | undefined
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const CompareOutput: Schema.Schema<CompareOutput> = K.struct("preserve", {
+  base: Schema.Union(ComparedRun, K.nothing),
+  head: ComparedRun,
+  changes: K.list(StackChange),
+  counts: K.record(K.number({ integer: true })),
+  rows: K.list(CompareRow),
+  same: K.number({ integer: true }),
+  note: Schema.optional(K.anyText),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export interface ShortLine {
+  /** From 1. */
+  readonly line: number
+  readonly turn: number | null
+  readonly prompt?: string | undefined
+  readonly text?: string | undefined
+  readonly tool?: string | undefined
+  readonly target?: string | undefined
+  readonly output?: string | undefined
+  readonly edit?: string | undefined
+  readonly kind?: string | undefined
+  readonly error?: string | undefined
+  readonly retry?: string | undefined
+  readonly turnEnd?: string | undefined
+  readonly ok?: boolean | null | undefined
+}
+
+export const ShortLine: Schema.Schema<ShortLine> = K.struct("preserve", {
+  line: K.number({ integer: true }),
+  turn: Schema.Union(K.number(), K.nothing),
+  prompt: Schema.optional(K.anyText),
+  text: Schema.optional(K.anyText),
+  tool: Schema.optional(K.anyText),
+  target: Schema.optional(K.anyText),
+  output: Schema.optional(K.anyText),
+  edit: Schema.optional(K.anyText),
+  kind: Schema.optional(K.anyText),
+  error: Schema.optional(K.anyText),
+  retry: Schema.optional(K.anyText),
+  turnEnd: Schema.optional(K.anyText),
+  ok: Schema.optional(Schema.Union(K.boolean, K.nothing))
+})
+
+export interface FailedAttempt {
+  readonly eval: string
+  readonly attempt: string
+  readonly cell: string
+  readonly harness: string
+  readonly environment: string
+  readonly outcome: string
+  readonly gated: boolean
+  readonly error: {
+    readonly kind: string
+    readonly message: string | null
+  } | null
+  readonly failedAssertions: ReadonlyArray<{
+    readonly label: string
+    readonly matcher: string | null
+    readonly status: string
+    readonly soft: boolean
+    readonly message: string | null
+  }>
+  readonly failedJudgements: ReadonlyArray<{
+    readonly question: string
+    readonly score: number | null
+    readonly threshold: number | null
+  }>
+  readonly failedChecks: ReadonlyArray<{
+    readonly command: string
+    readonly exitCode: number | null
+    readonly log: string | null
+    readonly logTail: string | null
+  }>
+  readonly turnErrors: ReadonlyArray<{
+    /** From 1. */
+    readonly turn: number
+    readonly error: string
+  }>
+  readonly setupLogTail: string | null
+  readonly changedFiles: ReadonlyArray<string>
+  readonly finalMessage: string | null
+  readonly transcript: {
+    readonly lines: number
+    readonly tail: ReadonlyArray<ShortLine>
+  } | null
+  readonly files: {
+    readonly transcript: string | null
+    readonly diff: string | null
+    readonly setupLog: string | null
+  }
+}
+
+export const FailedAttempt: Schema.Schema<FailedAttempt> = K.struct("preserve", {
+  eval: K.anyText,
+  attempt: K.anyText,
+  cell: K.anyText,
+  harness: K.anyText,
+  environment: K.anyText,
+  outcome: K.anyText,
+  gated: K.boolean,
+  error: Schema.Union(
+    K.struct("preserve", { kind: K.anyText, message: Schema.Union(K.anyText, K.nothing) }),
+    K.nothing
+  ),
+  failedAssertions: K.list(
+    K.struct("preserve", {
+      label: K.anyText,
+      matcher: Schema.Union(K.anyText, K.nothing),
+      status: K.anyText,
+      soft: K.boolean,
+      message: Schema.Union(K.anyText, K.nothing)
+    })
+  ),
+  failedJudgements: K.list(
+    K.struct("preserve", {
+      question: K.anyText,
+      score: Schema.Union(K.number(), K.nothing),
+      threshold: Schema.Union(K.number(), K.nothing)
+    })
+  ),
+  failedChecks: K.list(
+    K.struct("preserve", {
+      command: K.anyText,
+      exitCode: Schema.Union(K.number(), K.nothing),
+      log: Schema.Union(K.anyText, K.nothing),
+      logTail: Schema.Union(K.anyText, K.nothing)
+    })
+  ),
+  turnErrors: K.list(K.struct("preserve", { turn: K.number({ integer: true }), error: K.anyText })),
+  setupLogTail: Schema.Union(K.anyText, K.nothing),
+  changedFiles: K.list(K.anyText),
+  finalMessage: Schema.Union(K.anyText, K.nothing),
+  transcript: Schema.Union(
+    K.struct("preserve", { lines: K.number({ integer: true }), tail: K.list(ShortLine) }),
+    K.nothing
+  ),
+  files: K.struct("preserve", {
+    transcript: Schema.Union(K.anyText, K.nothing),
+    diff: Schema.Union(K.anyText, K.nothing),
+    setupLog: Schema.Union(K.anyText, K.nothing)
+  })
+})
+
+export interface CellPast {
+  readonly eval: string
+  readonly cell: string
+  readonly "new": boolean
+  readonly failingSince: string
+  readonly lastPass: {
+    readonly runId: string
+    readonly sha: string | null
+    readonly recorded: boolean
+    readonly changed: ReadonlyArray<string>
+    readonly changedSources: ReadonlyArray<string>
+    /** Which part of the harness changed, such as prompt. */
+    readonly edited?: ReadonlyArray<string> | undefined
+  } | null
+  readonly earlier: ReadonlyArray<{
+    readonly runId: string
+    readonly sha: string | null
+    readonly recorded: boolean
+    readonly pass: number
+    readonly fail: number
+    readonly infraError: number
+    readonly sameFingerprint: boolean
+  }>
+  readonly earlierRuns: number
+}
+
+export const CellPast: Schema.Schema<CellPast> = K.struct("preserve", {
+  eval: K.anyText,
+  cell: K.anyText,
+  "new": K.boolean,
+  failingSince: K.anyText,
+  lastPass: Schema.Union(
+    K.struct("preserve", {
+      runId: K.anyText,
+      sha: Schema.Union(K.anyText, K.nothing),
+      recorded: K.boolean,
+      changed: K.list(K.anyText),
+      changedSources: K.list(K.anyText),
+      edited: Schema.optional(K.list(K.anyText))
+    }),
+    K.nothing
+  ),
+  earlier: K.list(
+    K.struct("preserve", {
+      runId: K.anyText,
+      sha: Schema.Union(K.anyText, K.nothing),
+      recorded: K.boolean,
+      pass: K.number(),
+      fail: K.number(),
+      infraError: K.number(),
+      sameFingerprint: K.boolean
+    })
+  ),
+  earlierRuns: K.number({ integer: true })
+})
+
+export interface FailuresInput {
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly run?: string | undefined
+  /** Keep evals whose id contains this, in any case. */
+  readonly filter?: string | undefined
+  /** Attempts to show, 1 to 100 (default 10). */
+  readonly limit?: number | undefined
+  /** Transcript lines for each attempt, 0 to 100 (default 12). */
+  readonly tail?: number | undefined
+}
+
+export const FailuresInput: Schema.Schema<FailuresInput> = K.struct("error", {
+  run: Schema.optional(K.anyText),
+  filter: Schema.optional(K.anyText),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 100 })),
+  tail: Schema.optional(K.number({ integer: true, minimum: 0, maximum: 100 }))
+})
+
+export interface FailuresOutput {
+  readonly runId: string
+  readonly recorded: boolean
+  readonly sha: string | null
+  readonly suite: string
+  readonly status: string
+  readonly summary: Summary
+  readonly cost: {
+    readonly usd: number | null
+    readonly tokens: number | null
+  }
+  /** Failing attempts, before the limit. */
+  readonly failing: number
+  readonly shown?: number | undefined
+  /** What failed the run outside any attempt. */
+  readonly otherFailures?: ReadonlyArray<string> | undefined
+  readonly attempts: ReadonlyArray<FailedAttempt>
+  readonly cells: ReadonlyArray<CellPast>
+  readonly next?: string | undefined
+  readonly note?: string | undefined
+  readonly warnings: Warnings
+  readonly cut?: Cut | undefined
+}
+
+export const FailuresOutput: Schema.Schema<FailuresOutput> = K.struct("preserve", {
+  runId: K.anyText,
+  recorded: K.boolean,
+  sha: Schema.Union(K.anyText, K.nothing),
+  suite: K.anyText,
+  status: K.anyText,
+  summary: Summary,
+  cost: K.struct("preserve", { usd: Schema.Union(K.number(), K.nothing), tokens: Schema.Union(K.number(), K.nothing) }),
+  failing: K.number({ integer: true }),
+  shown: Schema.optional(K.number({ integer: true })),
+  otherFailures: Schema.optional(K.list(K.anyText)),
+  attempts: K.list(FailedAttempt),
+  cells: K.list(CellPast),
+  next: Schema.optional(K.anyText),
+  note: Schema.optional(K.anyText),
+  warnings: Warnings,
+  cut: Schema.optional(Cut)
+})
+
+export interface StackSummary {
+  readonly imageIds: ReadonlyArray<string>
+  readonly agentClis: ReadonlyArray<string>
+  readonly harnesses: ReadonlyArray<string>
+  readonly environments: ReadonlyArray<string>
+  readonly judgeModel: string | null
+  readonly judgeServed: ReadonlyArray<string>
+  readonly judgeVersion: string | null
+  readonly threshold: number | null
+  readonly fingerprintScope: ReadonlyArray<string>
+}
+
+export const StackSummary: Schema.Schema<StackSummary> = K.struct("preserve", {
+  imageIds: K.list(K.anyText),
+  agentClis: K.list(K.anyText),
+  harnesses: K.list(K.anyText),
+  environments: K.list(K.anyText),
+  judgeModel: Schema.Union(K.anyText, K.nothing),
+  judgeServed: K.list(K.anyText),
+  judgeVersion: Schema.Union(K.anyText, K.nothing),
+  threshold: Schema.Union(K.number(), K.nothing),
+  fingerprintScope: K.list(K.anyText)
+})
+
+export interface HistoryRun {
+  readonly runId: string
+  readonly recorded: boolean
+  readonly suite: string
+  readonly format: string
+  readonly status: string
+  readonly startedAt: string
+  readonly durationMs: number | null
+  readonly author: string | null
+  readonly summary: Summary
+  readonly git: {
+    readonly sha: string
+    readonly branch: string | null
+    readonly dirty: boolean | null
+  } | null
+  readonly runner: string | null
+  readonly ci: {
+    readonly provider: string | null
+    readonly runUrl: string | null
+    readonly pr: object | null
+  } | null
+  readonly harnesses: ReadonlyArray<string>
+  readonly usage: Usage | null
+  readonly stack: StackSummary
+  readonly families?:
+    | ReadonlyArray<{
+        readonly id: string
+        readonly name: string
+        readonly cases: number
+        readonly ran: number
+        readonly outcome: string
+      }>
+    | undefined
+}
+
+export const HistoryRun: Schema.Schema<HistoryRun> = K.struct("preserve", {
+  runId: K.anyText,
+  recorded: K.boolean,
+  suite: K.anyText,
+  format: K.anyText,
+  status: K.anyText,
+  startedAt: K.anyText,
+  durationMs: Schema.Union(K.number(), K.nothing),
+  author: Schema.Union(K.anyText, K.nothing),
+  summary: Summary,
+  git: Schema.Union(
+    K.struct("preserve", {
+      sha: K.anyText,
+      branch: Schema.Union(K.anyText, K.nothing),
+      dirty: Schema.Union(K.boolean, K.nothing)
+    }),
+    K.nothing
+  ),
+  runner: Schema.Union(K.anyText, K.nothing),
+  ci: Schema.Union(
+    K.struct("preserve", {
+      provider: Schema.Union(K.anyText, K.nothing),
+      runUrl: Schema.Union(K.anyText, K.nothing),
+      pr: Schema.Union(K.anyObject, K.nothing)
+    }),
+    K.nothing
+  ),
+  harnesses: K.list(K.anyText),
+  usage: Schema.Union(Usage, K.nothing),
+  stack: StackSummary,
+  families: Schema.optional(
+    K.list(
+      K.struct("preserve", { id: K.anyText, name: K.anyText, cases: K.number(), ran: K.number(), outcome: K.anyText })
+    )
+  )
+})
+
+export interface HistoryRow {
+  readonly id: string
+  /** Set when the runs belong to several suites. */
+  readonly suite?: string | undefined
+  /** One for each run. */
+  readonly outcomes: ReadonlyArray<string | null>
+  /** Indexes into outcomes. */
+  readonly drift: ReadonlyArray<number>
+  /** Runs. */
+  readonly pass: number
+  /** Runs. */
+  readonly counted: number
+}
+
+export const HistoryRow: Schema.Schema<HistoryRow> = K.struct("preserve", {
+  id: K.anyText,
+  suite: Schema.optional(K.anyText),
+  outcomes: K.list(Schema.Union(K.anyText, K.nothing)),
+  drift: K.list(K.number({ integer: true })),
+  pass: K.number({ integer: true }),
+  counted: K.number({ integer: true })
+})
+
+export interface HistoryInput {
+  /** Keep evals whose id contains this, in any case. */
+  readonly filter?: string | undefined
+  /** Runs, 1 to 500 (default 20). */
+  readonly limit?: number | undefined
+  /** Include reeval's scratch runs (default false). */
+  readonly all?: boolean | undefined
+  /** Only this suite's runs. */
+  readonly suite?: string | undefined
+}
+
+export const HistoryInput: Schema.Schema<HistoryInput> = K.struct("error", {
+  filter: Schema.optional(K.anyText),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 500 })),
+  all: Schema.optional(K.boolean),
+  suite: Schema.optional(K.anyText)
+})
+
+export interface HistoryOutput {
+  readonly runs: ReadonlyArray<HistoryRun>
+  readonly rows: ReadonlyArray<HistoryRow>
+  /** Runs whose commit is not an ancestor of HEAD. */
+  readonly orphaned: ReadonlyArray<string>
+  readonly note?: string | undefined
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const HistoryOutput: Schema.Schema<HistoryOutput> = K.struct("preserve", {
+  runs: K.list(HistoryRun),
+  rows: K.list(HistoryRow),
+  orphaned: K.list(K.anyText),
+  note: Schema.optional(K.anyText),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export interface ShowInput {
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly run?: string | undefined
+  /** json (default) or md. */
+  readonly format?: "json" | "md" | undefined
+  /** Keep evals whose id contains this, in any case. */
+  readonly filter?: string | undefined
+  /** Evals to skip (default 0). */
+  readonly offset?: number | undefined
+  /** Evals to show, 1 to 100000. */
+  readonly limit?: number | undefined
+}
+
+export const ShowInput: Schema.Schema<ShowInput> = K.struct("error", {
+  run: Schema.optional(K.anyText),
+  format: Schema.optional(K.oneOf("json", "md")),
+  filter: Schema.optional(K.anyText),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 })),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 100000 }))
+})
+
+export interface ShowOutput {
+  readonly runId: string
+  /** With format md. */
+  readonly markdown?: string | undefined
+  /** With format json, beside the other fields of the record. */
+  readonly evals?: ReadonlyArray<object> | undefined
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const ShowOutput: Schema.Schema<ShowOutput> = K.struct("preserve", {
+  runId: K.anyText,
+  markdown: Schema.optional(K.anyText),
+  evals: Schema.optional(K.list(K.anyObject)),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export interface TranscriptInput {
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly run?: string | undefined
+  /** An attempt key, or an attempt id that only one eval has. */
+  readonly attempt: string
+  /** Lines to skip (default 0). */
+  readonly offset?: number | undefined
+  /** Lines, 1 to 1000 (default 200). */
+  readonly limit?: number | undefined
+}
+
+export const TranscriptInput: Schema.Schema<TranscriptInput> = K.struct("error", {
+  run: Schema.optional(K.anyText),
+  attempt: K.text({ minLength: 1 }),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 })),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 1000 }))
+})
+
+export interface TranscriptOutput {
+  readonly runId: string
+  readonly attempt: string
+  readonly uri: string
+  readonly total: number
+  readonly offset: number
+  readonly lines: ReadonlyArray<object>
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const TranscriptOutput: Schema.Schema<TranscriptOutput> = K.struct("preserve", {
+  runId: K.anyText,
+  attempt: K.anyText,
+  uri: K.anyText,
+  total: K.number({ integer: true }),
+  offset: K.number({ integer: true }),
+  lines: K.list(K.anyObject),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export const contracts = {
+  analysis: {
+    input: AnalysisInput,
+    output: AnalysisOutput,
+    name: "analysis",
+    title: "Saved analyses",
+    description:
+      "The analyses that reeval has already written for a run, newest first. It never writes one, and other runners have none.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        run: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        runId: { type: "string" },
+        entries: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              file: { type: "string" },
+              source: { type: "string", enum: ["saved", "cached"] },
+              doc: {
+                type: "object",
+                properties: {
+                  kind: { type: "string" },
+                  anchor: { type: "string" },
+                  createdAt: { type: "string" },
+                  schemaVersion: { type: "number" }
+                },
+                required: ["kind", "anchor", "createdAt", "schemaVersion"]
+              }
+            },
+            required: ["file", "source", "doc"]
+          }
+        },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["runId", "entries"]
+    }
+  },
+  compare: {
+    input: CompareInput,
+    output: CompareOutput,
+    name: "compare",
+    title: "Compare two runs",
+    description:
+      "What changed between two runs, eval by eval: regressed, fixed, added, removed, infra (no verdict) or drift (the eval or its set-up changed; `moved` says whether it got worse or better). It lists differences and does not say whether they are beyond noise.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        base: {
+          description: "A run, named as for head. Default: the suite's nearest earlier recorded run.",
+          type: "string"
+        },
+        head: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" },
+        all: { description: "Include unchanged evals (default false).", type: "boolean", default: false },
+        filter: { description: "Keep evals whose id contains this, in any case.", type: "string" },
+        offset: { description: "Rows to skip (default 0).", type: "integer", minimum: 0, default: 0 },
+        limit: { description: "Rows to show, 1 to 100000.", type: "integer", minimum: 1, maximum: 100000 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        base: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                runId: { type: "string" },
+                recorded: { type: "boolean" },
+                inHistory: { description: "Whether HEAD reaches the run's commit.", type: ["boolean", "null"] }
+              },
+              required: ["runId"]
+            },
+            { type: "null" }
+          ]
+        },
+        head: {
+          type: "object",
+          properties: {
+            runId: { type: "string" },
+            recorded: { type: "boolean" },
+            inHistory: { description: "Whether HEAD reaches the run's commit.", type: ["boolean", "null"] }
+          },
+          required: ["runId"]
+        },
+        changes: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              field: { type: "string" },
+              label: { type: "string" },
+              base: { type: "string" },
+              head: { type: "string" },
+              outsideFingerprint: { type: "boolean" }
+            },
+            required: ["field", "label", "base", "head", "outsideFingerprint"]
+          }
+        },
+        counts: {
+          description: "Evals by status, with drift split by how it moved.",
+          type: "object",
+          additionalProperties: { type: "integer" }
+        },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              id: { type: "string" },
+              status: { type: "string", enum: ["added", "removed", "infra", "drift", "regressed", "fixed", "same"] },
+              base: { type: ["string", "null"] },
+              head: { type: ["string", "null"] },
+              moved: { type: "string", enum: ["worse", "better", "same"] },
+              passes: { description: "Passes over counted attempts, base then head.", type: "string" },
+              changes: { type: "array", items: { type: "string" } },
+              cells: {
+                type: "object",
+                properties: {
+                  added: { type: "array", items: { type: "string" } },
+                  removed: { type: "array", items: { type: "string" } }
+                },
+                required: ["added", "removed"]
+              },
+              perCell: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    key: { type: "string" },
+                    base: {
+                      type: "object",
+                      properties: {
+                        lift: {
+                          type: "object",
+                          properties: {
+                            vs: { type: "string" },
+                            points: { type: "number" },
+                            lo: { type: "number" },
+                            hi: { type: "number" },
+                            withinNoise: { type: "boolean" }
+                          },
+                          required: ["vs", "points", "lo", "hi", "withinNoise"]
+                        },
+                        effort: {
+                          type: ["object", "null"],
+                          properties: {
+                            n: { type: "integer" },
+                            tools: {
+                              anyOf: [
+                                {
+                                  type: "object",
+                                  properties: {
+                                    median: { type: "number" },
+                                    q1: { type: "number" },
+                                    q3: { type: "number" }
+                                  },
+                                  required: ["median", "q1", "q3"]
+                                },
+                                { type: "null" }
+                              ]
+                            },
+                            agentMs: {
+                              anyOf: [
+                                {
+                                  type: "object",
+                                  properties: {
+                                    median: { type: "number" },
+                                    q1: { type: "number" },
+                                    q3: { type: "number" }
+                                  },
+                                  required: ["median", "q1", "q3"]
+                                },
+                                { type: "null" }
+                              ]
+                            },
+                            fileEdits: { type: ["number", "null"] },
+                            tokens: {
+                              type: "object",
+                              properties: {
+                                median: { type: "number" },
+                                q1: { type: "number" },
+                                q3: { type: "number" }
+                              },
+                              required: ["median", "q1", "q3"]
+                            }
+                          },
+                          required: ["n", "tools", "agentMs", "fileEdits"]
+                        },
+                        pass: { type: "number" },
+                        fail: { type: "number" }
+                      },
+                      required: ["effort", "pass", "fail"]
+                    },
+                    head: {
+                      type: "object",
+                      properties: {
+                        lift: {
+                          type: "object",
+                          properties: {
+                            vs: { type: "string" },
+                            points: { type: "number" },
+                            lo: { type: "number" },
+                            hi: { type: "number" },
+                            withinNoise: { type: "boolean" }
+                          },
+                          required: ["vs", "points", "lo", "hi", "withinNoise"]
+                        },
+                        effort: {
+                          type: ["object", "null"],
+                          properties: {
+                            n: { type: "integer" },
+                            tools: {
+                              anyOf: [
+                                {
+                                  type: "object",
+                                  properties: {
+                                    median: { type: "number" },
+                                    q1: { type: "number" },
+                                    q3: { type: "number" }
+                                  },
+                                  required: ["median", "q1", "q3"]
+                                },
+                                { type: "null" }
+                              ]
+                            },
+                            agentMs: {
+                              anyOf: [
+                                {
+                                  type: "object",
+                                  properties: {
+                                    median: { type: "number" },
+                                    q1: { type: "number" },
+                                    q3: { type: "number" }
+                                  },
+                                  required: ["median", "q1", "q3"]
+                                },
+                                { type: "null" }
+                              ]
+                            },
+                            fileEdits: { type: ["number", "null"] },
+                            tokens: {
+                              type: "object",
+                              properties: {
+                                median: { type: "number" },
+                                q1: { type: "number" },
+                                q3: { type: "number" }
+                              },
+                              required: ["median", "q1", "q3"]
+                            }
+                          },
+                          required: ["n", "tools", "agentMs", "fileEdits"]
+                        },
+                        pass: { type: "number" },
+                        fail: { type: "number" }
+                      },
+                      required: ["effort", "pass", "fail"]
+                    }
+                  },
+                  required: ["key", "base", "head"]
+                }
+              }
+            },
+            required: ["id", "status", "base", "head"]
+          }
+        },
+        same: { type: "integer" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["base", "head", "changes", "counts", "rows", "same"]
+    }
+  },
+  failures: {
+    input: FailuresInput,
+    output: FailuresOutput,
+    name: "failures",
+    title: "Why a run failed",
+    description:
+      "Call this first when a run failed. Gives the failing attempts with their failed assertions, errors, output and the end of their transcripts, and for each cell whether the failure is new and what changed since it last passed. Without a limit the answer is shortened to fit, and `cut` says how.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        run: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" },
+        filter: { description: "Keep evals whose id contains this, in any case.", type: "string" },
+        limit: {
+          description: "Attempts to show, 1 to 100 (default 10).",
+          type: "integer",
+          minimum: 1,
+          maximum: 100,
+          default: 10
+        },
+        tail: {
+          description: "Transcript lines for each attempt, 0 to 100 (default 12).",
+          type: "integer",
+          minimum: 0,
+          maximum: 100,
+          default: 12
+        }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        runId: { type: "string" },
+        recorded: { type: "boolean" },
+        sha: { type: ["string", "null"] },
+        suite: { type: "string" },
+        status: { type: "string" },
+        summary: {
+          description: "All but evals count attempts.",
+          type: "object",
+          properties: {
+            evals: { type: "number" },
+            attempts: { type: "number" },
+            pass: { type: "number" },
+            fail: { description: "Includes notGated.", type: "number" },
+            notGated: { type: "number" },
+            infraError: { type: "number" },
+            skipped: { type: "number" }
+          },
+          required: ["evals", "attempts", "pass", "fail", "notGated", "infraError", "skipped"]
+        },
+        cost: {
+          type: "object",
+          properties: { usd: { type: ["number", "null"] }, tokens: { type: ["number", "null"] } },
+          required: ["usd", "tokens"]
+        },
+        failing: { description: "Failing attempts, before the limit.", type: "integer" },
+        shown: { type: "integer" },
+        otherFailures: {
+          description: "What failed the run outside any attempt.",
+          type: "array",
+          items: { type: "string" }
+        },
+        attempts: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              eval: { type: "string" },
+              attempt: { type: "string" },
+              cell: { type: "string" },
+              harness: { type: "string" },
+              environment: { type: "string" },
+              outcome: { type: "string" },
+              gated: { type: "boolean" },
+              error: {
+                type: ["object", "null"],
+                properties: { kind: { type: "string" }, message: { type: ["string", "null"] } },
+                required: ["kind", "message"]
+              },
+              failedAssertions: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    label: { type: "string" },
+                    matcher: { type: ["string", "null"] },
+                    status: { type: "string" },
+                    soft: { type: "boolean" },
+                    message: { type: ["string", "null"] }
+                  },
+                  required: ["label", "matcher", "status", "soft", "message"]
+                }
+              },
+              failedJudgements: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    question: { type: "string" },
+                    score: { type: ["number", "null"] },
+                    threshold: { type: ["number", "null"] }
+                  },
+                  required: ["question", "score", "threshold"]
+                }
+              },
+              failedChecks: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    command: { type: "string" },
+                    exitCode: { type: ["number", "null"] },
+                    log: { type: ["string", "null"] },
+                    logTail: { type: ["string", "null"] }
+                  },
+                  required: ["command", "exitCode", "log", "logTail"]
+                }
+              },
+              turnErrors: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: { turn: { description: "From 1.", type: "integer" }, error: { type: "string" } },
+                  required: ["turn", "error"]
+                }
+              },
+              setupLogTail: { type: ["string", "null"] },
+              changedFiles: { type: "array", items: { type: "string" } },
+              finalMessage: { type: ["string", "null"] },
+              transcript: {
+                type: ["object", "null"],
+                properties: {
+                  lines: { type: "integer" },
+                  tail: {
+                    type: "array",
+                    items: {
+                      type: "object",
+                      properties: {
+                        line: { description: "From 1.", type: "integer" },
+                        turn: { type: ["number", "null"] },
+                        prompt: { type: "string" },
+                        text: { type: "string" },
+                        tool: { type: "string" },
+                        target: { type: "string" },
+                        output: { type: "string" },
+                        edit: { type: "string" },
+                        kind: { type: "string" },
+                        error: { type: "string" },
+                        retry: { type: "string" },
+                        turnEnd: { type: "string" },
+                        ok: { type: ["boolean", "null"] }
+                      },
+                      required: ["line", "turn"]
+                    }
+                  }
+                },
+                required: ["lines", "tail"]
+              },
+              files: {
+                type: "object",
+                properties: {
+                  transcript: { type: ["string", "null"] },
+                  diff: { type: ["string", "null"] },
+                  setupLog: { type: ["string", "null"] }
+                },
+                required: ["transcript", "diff", "setupLog"]
+              }
+            },
+            required: [
+              "eval",
+              "attempt",
+              "cell",
+              "harness",
+              "environment",
+              "outcome",
+              "gated",
+              "error",
+              "failedAssertions",
+              "failedJudgements",
+              "failedChecks",
+              "turnErrors",
+              "setupLogTail",
+              "changedFiles",
+              "finalMessage",
+              "transcript",
+              "files"
+            ]
+          }
+        },
+        cells: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              eval: { type: "string" },
+              cell: { type: "string" },
+              "new": { type: "boolean" },
+              failingSince: { type: "string" },
+              lastPass: {
+                type: ["object", "null"],
+                properties: {
+                  runId: { type: "string" },
+                  sha: { type: ["string", "null"] },
+                  recorded: { type: "boolean" },
+                  changed: { type: "array", items: { type: "string" } },
+                  changedSources: { type: "array", items: { type: "string" } },
+                  edited: {
+                    description: "Which part of the harness changed, such as prompt.",
+                    type: "array",
+                    items: { type: "string" }
+                  }
+                },
+                required: ["runId", "sha", "recorded", "changed", "changedSources"]
+              },
+              earlier: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    runId: { type: "string" },
+                    sha: { type: ["string", "null"] },
+                    recorded: { type: "boolean" },
+                    pass: { type: "number" },
+                    fail: { type: "number" },
+                    infraError: { type: "number" },
+                    sameFingerprint: { type: "boolean" }
+                  },
+                  required: ["runId", "sha", "recorded", "pass", "fail", "infraError", "sameFingerprint"]
+                }
+              },
+              earlierRuns: { type: "integer" }
+            },
+            required: ["eval", "cell", "new", "failingSince", "lastPass", "earlier", "earlierRuns"]
+          }
+        },
+        next: { type: "string" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: [
+        "runId",
+        "recorded",
+        "sha",
+        "suite",
+        "status",
+        "summary",
+        "cost",
+        "failing",
+        "attempts",
+        "cells",
+        "warnings"
+      ]
+    }
+  },
+  history: {
+    input: HistoryInput,
+    output: HistoryOutput,
+    name: "history",
+    title: "Recent runs",
+    description:
+      "Lists recent runs, oldest first, with each eval's outcome in each. Use it to find a run id, or to see when an eval began to fail. `drift` marks the runs in which the eval or its set-up changed.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        filter: { description: "Keep evals whose id contains this, in any case.", type: "string" },
+        limit: { description: "Runs, 1 to 500 (default 20).", type: "integer", minimum: 1, maximum: 500, default: 20 },
+        all: { description: "Include reeval's scratch runs (default false).", type: "boolean", default: false },
+        suite: { description: "Only this suite's runs.", type: "string" }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        runs: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              runId: { type: "string" },
+              recorded: { type: "boolean" },
+              suite: { type: "string" },
+              format: { type: "string" },
+              status: { type: "string" },
+              startedAt: { type: "string" },
+              durationMs: { type: ["number", "null"] },
+              author: { type: ["string", "null"] },
+              summary: {
+                description: "All but evals count attempts.",
+                type: "object",
+                properties: {
+                  evals: { type: "number" },
+                  attempts: { type: "number" },
+                  pass: { type: "number" },
+                  fail: { description: "Includes notGated.", type: "number" },
+                  notGated: { type: "number" },
+                  infraError: { type: "number" },
+                  skipped: { type: "number" }
+                },
+                required: ["evals", "attempts", "pass", "fail", "notGated", "infraError", "skipped"]
+              },
+              git: {
+                type: ["object", "null"],
+                properties: {
+                  sha: { type: "string" },
+                  branch: { type: ["string", "null"] },
+                  dirty: { type: ["boolean", "null"] }
+                },
+                required: ["sha", "branch", "dirty"]
+              },
+              runner: { type: ["string", "null"] },
+              ci: {
+                type: ["object", "null"],
+                properties: {
+                  provider: { type: ["string", "null"] },
+                  runUrl: { type: ["string", "null"] },
+                  pr: { type: ["object", "null"] }
+                },
+                required: ["provider", "runUrl", "pr"]
+              },
+              harnesses: { type: "array", items: { type: "string" } },
+              usage: {
+                anyOf: [
+                  {
+                    description: "The tested model's tokens. Null means unreported.",
+                    type: "object",
+                    properties: {
+                      input: { description: "Input tokens that were not read from a cache.", type: ["number", "null"] },
+                      output: { description: "Output tokens, reasoning included.", type: ["number", "null"] },
+                      cacheRead: { type: ["number", "null"] },
+                      cacheWrite: { type: ["number", "null"] },
+                      reasoning: { type: ["number", "null"] },
+                      total: { description: "Set only when the parts do not add up to it.", type: ["number", "null"] }
+                    }
+                  },
+                  { type: "null" }
+                ]
+              },
+              stack: {
+                type: "object",
+                properties: {
+                  imageIds: { type: "array", items: { type: "string" } },
+                  agentClis: { type: "array", items: { type: "string" } },
+                  harnesses: { type: "array", items: { type: "string" } },
+                  environments: { type: "array", items: { type: "string" } },
+                  judgeModel: { type: ["string", "null"] },
+                  judgeServed: { type: "array", items: { type: "string" } },
+                  judgeVersion: { type: ["string", "null"] },
+                  threshold: { type: ["number", "null"] },
+                  fingerprintScope: { type: "array", items: { type: "string" } }
+                },
+                required: [
+                  "imageIds",
+                  "agentClis",
+                  "harnesses",
+                  "environments",
+                  "judgeModel",
+                  "judgeServed",
+                  "judgeVersion",
+                  "threshold",
+                  "fingerprintScope"
+                ]
+              },
+              families: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: {
+                    id: { type: "string" },
+                    name: { type: "string" },
+                    cases: { type: "number" },
+                    ran: { type: "number" },
+                    outcome: { type: "string" }
+                  },
+                  required: ["id", "name", "cases", "ran", "outcome"]
+                }
+              }
+            },
+            required: [
+              "runId",
+              "recorded",
+              "suite",
+              "format",
+              "status",
+              "startedAt",
+              "durationMs",
+              "author",
+              "summary",
+              "git",
+              "runner",
+              "ci",
+              "harnesses",
+              "usage",
+              "stack"
+            ]
+          }
+        },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              id: { type: "string" },
+              suite: { description: "Set when the runs belong to several suites.", type: "string" },
+              outcomes: { description: "One for each run.", type: "array", items: { type: ["string", "null"] } },
+              drift: { description: "Indexes into outcomes.", type: "array", items: { type: "integer" } },
+              pass: { description: "Runs.", type: "integer" },
+              counted: { description: "Runs.", type: "integer" }
+            },
+            required: ["id", "outcomes", "drift", "pass", "counted"]
+          }
+        },
+        orphaned: {
+          description: "Runs whose commit is not an ancestor of HEAD.",
+          type: "array",
+          items: { type: "string" }
+        },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["runs", "rows", "orphaned"]
+    }
+  },
+  show: {
+    input: ShowInput,
+    output: ShowOutput,
+    name: "show",
+    title: "One run's record",
+    description:
+      "A run's whole record as JSON, or as a Markdown summary. Records are large: prefer `failures` to learn why a run failed, and use filter, offset and limit to page through evals.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        run: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" },
+        format: { description: "json (default) or md.", type: "string", enum: ["json", "md"], default: "json" },
+        filter: { description: "Keep evals whose id contains this, in any case.", type: "string" },
+        offset: { description: "Evals to skip (default 0).", type: "integer", minimum: 0, default: 0 },
+        limit: { description: "Evals to show, 1 to 100000.", type: "integer", minimum: 1, maximum: 100000 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        runId: { type: "string" },
+        markdown: { description: "With format md.", type: "string" },
+        evals: {
+          description: "With format json, beside the other fields of the record.",
+          type: "array",
+          items: { type: "object" }
+        },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["runId"]
+    }
+  },
+  transcript: {
+    input: TranscriptInput,
+    output: TranscriptOutput,
+    name: "transcript",
+    title: "One attempt's transcript",
+    description:
+      "Everything one attempt said and did: prompts, replies and tool calls, a page at a time. Take the attempt's key from `failures`.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        run: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" },
+        attempt: {
+          description: "An attempt key, or an attempt id that only one eval has.",
+          type: "string",
+          minLength: 1
+        },
+        offset: { description: "Lines to skip (default 0).", type: "integer", minimum: 0, default: 0 },
+        limit: {
+          description: "Lines, 1 to 1000 (default 200).",
+          type: "integer",
+          minimum: 1,
+          maximum: 1000,
+          default: 200
+        }
+      },
+      required: ["attempt"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        runId: { type: "string" },
+        attempt: { type: "string" },
+        uri: { type: "string" },
+        total: { type: "integer" },
+        offset: { type: "integer" },
+        lines: { type: "array", items: { type: "object" } },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["runId", "attempt", "uri", "total", "offset", "lines"]
+    }
+  }
+}

@@ -1,0 +1,878 @@
+// Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+import * as Schema from "effect/Schema"
+import * as K from "./keywords.js"
+
+/** A file kept beside the record. */
+export interface FileRef {
+  /** Relative to the run's folder, with forward slashes. */
+  readonly path: string
+  readonly sha256?: string | undefined
+  readonly bytes?: number | undefined
+}
+
+export const FileRef: Schema.Schema<FileRef> = K.struct("preserve", {
+  path: K.anyText,
+  sha256: Schema.optional(K.anyText),
+  bytes: Schema.optional(K.number())
+})
+
+/** A named input and the hash of its content. */
+export interface Digest {
+  readonly path: string
+  readonly sha256: string
+}
+
+export const Digest: Schema.Schema<Digest> = K.struct("preserve", { path: K.anyText, sha256: K.anyText })
+
+/** The tested model's tokens. Null means unreported. */
+export interface Usage {
+  /** Input tokens that were not read from a cache. */
+  readonly input?: number | null | undefined
+  /** Output tokens, reasoning included. */
+  readonly output?: number | null | undefined
+  readonly cacheRead?: number | null | undefined
+  readonly cacheWrite?: number | null | undefined
+  readonly reasoning?: number | null | undefined
+  /** Set only when the parts do not add up to it. */
+  readonly total?: number | null | undefined
+}
+
+export const Usage: Schema.Schema<Usage> = K.struct("preserve", {
+  input: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  output: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  cacheRead: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  cacheWrite: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  reasoning: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  total: Schema.optional(Schema.Union(K.number(), K.nothing))
+})
+
+/** All but evals count attempts. */
+export interface Summary {
+  readonly evals: number
+  readonly attempts: number
+  readonly pass: number
+  /** Includes notGated. */
+  readonly fail: number
+  readonly notGated: number
+  readonly infraError: number
+  readonly skipped: number
+}
+
+export const Summary: Schema.Schema<Summary> = K.struct("preserve", {
+  evals: K.number(),
+  attempts: K.number(),
+  pass: K.number(),
+  fail: K.number(),
+  notGated: K.number(),
+  infraError: K.number(),
+  skipped: K.number()
+})
+
+export interface Git {
+  readonly sha: string
+  readonly branch?: string | null | undefined
+  readonly dirty?: boolean | null | undefined
+}
+
+export const Git: Schema.Schema<Git> = K.struct("preserve", {
+  sha: K.anyText,
+  branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  dirty: Schema.optional(Schema.Union(K.boolean, K.nothing))
+})
+
+export interface Runner {
+  /** local or ci. */
+  readonly kind: string
+  readonly provider?: string | undefined
+  readonly runUrl?: string | null | undefined
+  readonly pr?:
+    | {
+        readonly number?: number | null | undefined
+        readonly baseRef?: string | null | undefined
+      }
+    | null
+    | undefined
+}
+
+export const Runner: Schema.Schema<Runner> = K.struct("preserve", {
+  kind: K.anyText,
+  provider: Schema.optional(K.anyText),
+  runUrl: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  pr: Schema.optional(
+    Schema.Union(
+      K.struct("preserve", {
+        number: Schema.optional(Schema.Union(K.number(), K.nothing)),
+        baseRef: Schema.optional(Schema.Union(K.anyText, K.nothing))
+      }),
+      K.nothing
+    )
+  )
+})
+
+export interface Harness {
+  readonly id: string
+  readonly kind?: string | undefined
+  readonly model?: string | null | undefined
+  readonly effort?: string | null | undefined
+  readonly resolvedModels?: ReadonlyArray<string> | undefined
+  readonly resolvedEffort?: ReadonlyArray<string> | undefined
+}
+
+export const Harness: Schema.Schema<Harness> = K.struct("preserve", {
+  id: K.anyText,
+  kind: Schema.optional(K.anyText),
+  model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  effort: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  resolvedModels: Schema.optional(K.list(K.anyText)),
+  resolvedEffort: Schema.optional(K.list(K.anyText))
+})
+
+/** What the run ran on. */
+export interface Stack {
+  readonly reeval?: string | undefined
+  readonly images?:
+    | ReadonlyArray<{
+        readonly id: string
+        readonly agentCli?: string | null | undefined
+      }>
+    | undefined
+  readonly harnesses?: ReadonlyArray<Harness> | undefined
+  readonly judge?:
+    | {
+        readonly model?: string | null | undefined
+        readonly version?: string | null | undefined
+        readonly resolvedModels?: ReadonlyArray<string> | undefined
+        readonly threshold?: number | null | undefined
+      }
+    | undefined
+  readonly fingerprintScope?: ReadonlyArray<string> | undefined
+}
+
+export const Stack: Schema.Schema<Stack> = K.struct("preserve", {
+  reeval: Schema.optional(K.anyText),
+  images: Schema.optional(
+    K.list(K.struct("preserve", { id: K.anyText, agentCli: Schema.optional(Schema.Union(K.anyText, K.nothing)) }))
+  ),
+  harnesses: Schema.optional(K.list(Harness)),
+  judge: Schema.optional(
+    K.struct("preserve", {
+      model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      version: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      resolvedModels: Schema.optional(K.list(K.anyText)),
+      threshold: Schema.optional(Schema.Union(K.number(), K.nothing))
+    })
+  ),
+  fingerprintScope: Schema.optional(K.list(K.anyText))
+})
+
+export interface Environment {
+  readonly name: string
+  readonly digest: string
+  readonly parent?: string | null | undefined
+  readonly overrides?: ReadonlyArray<string> | undefined
+  readonly mcp?: ReadonlyArray<string> | undefined
+  readonly skills?:
+    | ReadonlyArray<{
+        readonly name: string
+        readonly source?: string | null | undefined
+        readonly commit?: string | null | undefined
+        readonly sha256?: string | null | undefined
+        readonly placement?: string | null | undefined
+      }>
+    | undefined
+}
+
+export const Environment: Schema.Schema<Environment> = K.struct("preserve", {
+  name: K.anyText,
+  digest: K.anyText,
+  parent: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  overrides: Schema.optional(K.list(K.anyText)),
+  mcp: Schema.optional(K.list(K.anyText)),
+  skills: Schema.optional(
+    K.list(
+      K.struct("preserve", {
+        name: K.anyText,
+        source: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+        commit: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+        sha256: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+        placement: Schema.optional(Schema.Union(K.anyText, K.nothing))
+      })
+    )
+  )
+})
+
+/** The file that a run was read from. */
+export interface Origin {
+  /** Its name, without a folder. */
+  readonly file?: string | undefined
+  readonly sha256?: string | undefined
+  /** The runner's own id for the run. */
+  readonly runnerId?: string | undefined
+  readonly runnerVersion?: string | undefined
+  /** Shared by the runs that one command started. */
+  readonly commandId?: string | undefined
+  /** Two records that share one of these are the same run. */
+  readonly identities?: ReadonlyArray<string> | undefined
+  readonly importedAt?: string | undefined
+  readonly warnings?: ReadonlyArray<string> | undefined
+}
+
+export const Origin: Schema.Schema<Origin> = K.struct("preserve", {
+  file: Schema.optional(K.anyText),
+  sha256: Schema.optional(K.anyText),
+  runnerId: Schema.optional(K.anyText),
+  runnerVersion: Schema.optional(K.anyText),
+  commandId: Schema.optional(K.anyText),
+  identities: Schema.optional(K.list(K.anyText)),
+  importedAt: Schema.optional(K.anyText),
+  warnings: Schema.optional(K.list(K.anyText))
+})
+
+export interface Interval {
+  readonly lo: number
+  readonly hi: number
+  readonly method?: string | undefined
+}
+
+export const Interval: Schema.Schema<Interval> = K.struct("preserve", {
+  lo: K.number(),
+  hi: K.number(),
+  method: Schema.optional(K.anyText)
+})
+
+export interface Tally {
+  readonly pass: number
+  readonly counted: number
+}
+
+export const Tally: Schema.Schema<Tally> = K.struct("preserve", { pass: K.number(), counted: K.number() })
+
+export interface Lift {
+  /** The control's cell key. */
+  readonly vs: string
+  readonly control: Tally
+  readonly variant: Tally
+  readonly points: number
+  readonly interval: Interval
+  readonly withinNoise: boolean
+  readonly minLift?: number | null | undefined
+}
+
+export const Lift: Schema.Schema<Lift> = K.struct("preserve", {
+  vs: K.anyText,
+  control: Tally,
+  variant: Tally,
+  points: K.number(),
+  interval: Interval,
+  withinNoise: K.boolean,
+  minLift: Schema.optional(Schema.Union(K.number(), K.nothing))
+})
+
+export interface CheckTally {
+  readonly pass: number
+  readonly fail: number
+  readonly error: number
+  readonly notRun: number
+}
+
+export const CheckTally: Schema.Schema<CheckTally> = K.struct("preserve", {
+  pass: K.number(),
+  fail: K.number(),
+  error: K.number(),
+  notRun: K.number()
+})
+
+/** One assertion over the counted attempts of a cell. */
+export interface CellCheck {
+  readonly label: string
+  readonly pass: number
+  readonly fail: number
+  readonly error: number
+  readonly notRun: number
+  readonly control?: CheckTally | undefined
+  readonly verdict?: string | null | undefined
+}
+
+export const CellCheck: Schema.Schema<CellCheck> = K.struct("preserve", {
+  label: K.anyText,
+  pass: K.number(),
+  fail: K.number(),
+  error: K.number(),
+  notRun: K.number(),
+  control: Schema.optional(CheckTally),
+  verdict: Schema.optional(Schema.Union(K.anyText, K.nothing))
+})
+
+/** One eval on one model or prompt. Counts left out are worked out from the attempts. */
+export interface CellRecord {
+  /** <harness>/<environment or ->/<sandbox or ->. */
+  readonly key: string
+  /** The model, provider or agent under test. */
+  readonly harness?: string | undefined
+  readonly harnessKind?: string | undefined
+  readonly environment?: string | undefined
+  readonly sandbox?: string | undefined
+  /** control (the default) or variant. */
+  readonly role?: string | undefined
+  readonly variant?: string | undefined
+  readonly model?: string | null | undefined
+  readonly effort?: string | null | undefined
+  readonly environmentDigest?: string | null | undefined
+  /** The label of one of the run's prompts. */
+  readonly prompt?: string | undefined
+  /** all (the default), none, or the pass rate to reach. */
+  readonly gate?:
+    | string
+    | {
+        readonly passRate: number
+      }
+    | undefined
+  /** Results are comparable only when this matches. */
+  readonly fingerprint?: string | undefined
+  /** Hashes named sources, harness, judge and so on. */
+  readonly fingerprintParts?: Readonly<Record<string, string | null>> | undefined
+  /** What the harness part is made of, such as prompt and provider. */
+  readonly harnessParts?: Readonly<Record<string, string>> | undefined
+  readonly runs?: number | undefined
+  readonly pass?: number | undefined
+  readonly fail?: number | undefined
+  readonly infraError?: number | undefined
+  readonly skipped?: number | undefined
+  readonly passRate?: number | null | undefined
+  readonly outcome?: string | undefined
+  readonly lift?: Lift | undefined
+  readonly checks?: ReadonlyArray<CellCheck> | undefined
+}
+
+export const CellRecord: Schema.Schema<CellRecord> = K.struct("preserve", {
+  key: K.anyText,
+  harness: Schema.optional(K.anyText),
+  harnessKind: Schema.optional(K.anyText),
+  environment: Schema.optional(K.anyText),
+  sandbox: Schema.optional(K.anyText),
+  role: Schema.optional(K.anyText),
+  variant: Schema.optional(K.anyText),
+  model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  effort: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  environmentDigest: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  prompt: Schema.optional(K.anyText),
+  gate: Schema.optional(Schema.Union(K.anyText, K.struct("preserve", { passRate: K.number() }))),
+  fingerprint: Schema.optional(K.anyText),
+  fingerprintParts: Schema.optional(K.record(Schema.Union(K.anyText, K.nothing))),
+  harnessParts: Schema.optional(K.record(K.anyText)),
+  runs: Schema.optional(K.number()),
+  pass: Schema.optional(K.number()),
+  fail: Schema.optional(K.number()),
+  infraError: Schema.optional(K.number()),
+  skipped: Schema.optional(K.number()),
+  passRate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  outcome: Schema.optional(K.anyText),
+  lift: Schema.optional(Lift),
+  checks: Schema.optional(K.list(CellCheck))
+})
+
+export interface Assertion {
+  readonly label: string
+  /** pass, fail or error (it couldn't answer). */
+  readonly status: string
+  /** The kind of assertion. */
+  readonly matcher?: string | undefined
+  readonly labelled?: boolean | undefined
+  readonly soft?: boolean | undefined
+  readonly message?: string | null | undefined
+  readonly score?: number | null | undefined
+  readonly durationMs?: number | null | undefined
+}
+
+export const Assertion: Schema.Schema<Assertion> = K.struct("preserve", {
+  label: K.anyText,
+  status: K.anyText,
+  matcher: Schema.optional(K.anyText),
+  labelled: Schema.optional(K.boolean),
+  soft: Schema.optional(K.boolean),
+  message: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+})
+
+/** A judge model's verdict. */
+export interface Judgement {
+  readonly key?: string | undefined
+  readonly question: string
+  /** pass or fail. */
+  readonly verdict: string
+  readonly score?: number | null | undefined
+  readonly threshold?: number | null | undefined
+  readonly model?: string | null | undefined
+  readonly resolvedModel?: string | null | undefined
+}
+
+export const Judgement: Schema.Schema<Judgement> = K.struct("preserve", {
+  key: Schema.optional(K.anyText),
+  question: K.anyText,
+  verdict: K.anyText,
+  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  threshold: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  resolvedModel: Schema.optional(Schema.Union(K.anyText, K.nothing))
+})
+
+export interface Turn {
+  readonly text?: string | null | undefined
+  readonly model?: string | null | undefined
+  readonly error?: string | null | undefined
+}
+
+export const Turn: Schema.Schema<Turn> = K.struct("preserve", {
+  text: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  error: Schema.optional(Schema.Union(K.anyText, K.nothing))
+})
+
+export interface TranscriptLine {
+  /** prompt, text, reasoning, tool, error and others. */
+  readonly type: string
+  /** From 0. */
+  readonly turn?: number | undefined
+  readonly text?: string | undefined
+}
+
+export const TranscriptLine: Schema.Schema<TranscriptLine> = K.struct("preserve", {
+  type: K.anyText,
+  turn: Schema.optional(K.number()),
+  text: Schema.optional(K.anyText)
+})
+
+/** One try of a cell. */
+export interface AttemptRecord {
+  /** <eval key> # <attempt id>. */
+  readonly key?: string | undefined
+  /** <cell key>#<n>. */
+  readonly id?: string | undefined
+  /** Its cell's key. */
+  readonly cell?: string | undefined
+  /** From 1. */
+  readonly n?: number | undefined
+  readonly seq?: number | null | undefined
+  readonly startedAt?: string | null | undefined
+  readonly imageId?: string | null | undefined
+  /** pass, fail, infra_error (something broke, so there is no verdict) or skipped. */
+  readonly outcome: string
+  readonly error?:
+    | {
+        /** assertion, timeout, aborted, infra or judge. */
+        readonly kind: string
+        readonly message: string
+        readonly resource?:
+          | {
+              readonly cause?: string | undefined
+              readonly kills?: number | undefined
+            }
+          | undefined
+      }
+    | null
+    | undefined
+  /** The prompt as sent. */
+  readonly input?: string | undefined
+  /** The model's answer. */
+  readonly output?: string | null | undefined
+  /** Left out when input and output say it all. */
+  readonly transcript?: ReadonlyArray<TranscriptLine> | undefined
+  readonly score?: number | null | undefined
+  /** Dollars, without the judge. */
+  readonly costUsd?: number | null | undefined
+  readonly latencyMs?: number | null | undefined
+  /** The answer came from the runner's cache. */
+  readonly cached?: boolean | undefined
+  readonly judgeTokens?: number | null | undefined
+  readonly durationMs?: number | null | undefined
+  readonly usage?: Usage | null | undefined
+  readonly turns?: ReadonlyArray<Turn> | undefined
+  readonly timings?:
+    | {
+        readonly setupMs?: number | null | undefined
+        readonly agentMs?: number | null | undefined
+        readonly checksMs?: number | null | undefined
+        readonly judgeMs?: number | null | undefined
+      }
+    | undefined
+  readonly activity?:
+    | {
+        readonly tools?: number | null | undefined
+        readonly fileEdits?: number | null | undefined
+        readonly stalledTools?: number | null | undefined
+        readonly maxToolMs?: number | null | undefined
+      }
+    | undefined
+  readonly assertions?: ReadonlyArray<Assertion> | undefined
+  readonly judgements?: ReadonlyArray<Judgement> | undefined
+  /** Shell commands. */
+  readonly checks?:
+    | ReadonlyArray<{
+        readonly command: string
+        readonly exitCode: number | null
+        readonly log?: FileRef | undefined
+      }>
+    | undefined
+  readonly changedFiles?:
+    | ReadonlyArray<{
+        readonly path: string
+        readonly status: string
+      }>
+    | undefined
+  readonly files?:
+    | {
+        readonly transcript?: FileRef | undefined
+        readonly diff?: FileRef | undefined
+        readonly setupLog?: FileRef | undefined
+        readonly judgeInput?: FileRef | undefined
+        readonly rawTranscript?: FileRef | undefined
+      }
+    | undefined
+  readonly context?: ReadonlyArray<Digest> | undefined
+  readonly effort?: string | null | undefined
+  readonly servedEffort?: string | null | undefined
+  /** Copies of the attempt's files, by path, in a record that has left its folder. */
+  readonly keptFiles?: Readonly<Record<string, string>> | undefined
+}
+
+export const AttemptRecord: Schema.Schema<AttemptRecord> = K.struct("preserve", {
+  key: Schema.optional(K.anyText),
+  id: Schema.optional(K.anyText),
+  cell: Schema.optional(K.anyText),
+  n: Schema.optional(K.number()),
+  seq: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  startedAt: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  imageId: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  outcome: K.anyText,
+  error: Schema.optional(
+    Schema.Union(
+      K.struct("preserve", {
+        kind: K.anyText,
+        message: K.anyText,
+        resource: Schema.optional(
+          K.struct("preserve", { cause: Schema.optional(K.anyText), kills: Schema.optional(K.number()) })
+        )
+      }),
+      K.nothing
+    )
+  ),
+  input: Schema.optional(K.anyText),
+  output: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  transcript: Schema.optional(K.list(TranscriptLine)),
+  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  costUsd: Schema.optional(Schema.Union(K.number({ minimum: 0 }), K.nothing)),
+  latencyMs: Schema.optional(Schema.Union(K.number({ minimum: 0 }), K.nothing)),
+  cached: Schema.optional(K.boolean),
+  judgeTokens: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  usage: Schema.optional(Schema.Union(Usage, K.nothing)),
+  turns: Schema.optional(K.list(Turn)),
+  timings: Schema.optional(
+    K.struct("preserve", {
+      setupMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agentMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      checksMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      judgeMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+    })
+  ),
+  activity: Schema.optional(
+    K.struct("preserve", {
+      tools: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      fileEdits: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      stalledTools: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      maxToolMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+    })
+  ),
+  assertions: Schema.optional(K.list(Assertion)),
+  judgements: Schema.optional(K.list(Judgement)),
+  checks: Schema.optional(
+    K.list(
+      K.struct("preserve", {
+        command: K.anyText,
+        exitCode: Schema.Union(K.number(), K.nothing),
+        log: Schema.optional(FileRef)
+      })
+    )
+  ),
+  changedFiles: Schema.optional(K.list(K.struct("preserve", { path: K.anyText, status: K.anyText }))),
+  files: Schema.optional(
+    K.struct("preserve", {
+      transcript: Schema.optional(FileRef),
+      diff: Schema.optional(FileRef),
+      setupLog: Schema.optional(FileRef),
+      judgeInput: Schema.optional(FileRef),
+      rawTranscript: Schema.optional(FileRef)
+    })
+  ),
+  context: Schema.optional(K.list(Digest)),
+  effort: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  servedEffort: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  keptFiles: Schema.optional(K.record(K.anyText))
+})
+
+export interface Vote {
+  readonly question: string
+  readonly cut: string
+  readonly a: string
+  readonly b: string
+  readonly winner: string
+  readonly harness?: string | null | undefined
+  readonly arm?: string | null | undefined
+  readonly reason?: string | null | undefined
+  readonly run: number
+  readonly swapped: boolean
+}
+
+export const Vote: Schema.Schema<Vote> = K.struct("preserve", {
+  question: K.anyText,
+  cut: K.anyText,
+  a: K.anyText,
+  b: K.anyText,
+  winner: K.anyText,
+  harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  arm: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  reason: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  run: K.number(),
+  swapped: K.boolean
+})
+
+/** One test case. */
+export interface EvalRecord {
+  /** The same in every run: runs are matched on it. */
+  readonly id: string
+  readonly key?: string | undefined
+  readonly slug?: string | undefined
+  readonly file?: string | undefined
+  readonly name?: string | undefined
+  readonly group?: ReadonlyArray<string> | undefined
+  /** Such as safety, or category:safety. */
+  readonly tags?: ReadonlyArray<string> | undefined
+  readonly fingerprint?: string | undefined
+  readonly sources?: ReadonlyArray<Digest> | undefined
+  readonly outcome?: string | undefined
+  readonly passRate?: number | null | undefined
+  readonly todo?: boolean | undefined
+  readonly cells?: ReadonlyArray<CellRecord> | undefined
+  readonly attempts: ReadonlyArray<AttemptRecord>
+  readonly family?:
+    | {
+        readonly id: string
+        readonly case?: number | undefined
+      }
+    | undefined
+  readonly answers?:
+    | ReadonlyArray<{
+        readonly votes?: ReadonlyArray<Vote> | undefined
+      }>
+    | undefined
+}
+
+export const EvalRecord: Schema.Schema<EvalRecord> = K.struct("preserve", {
+  id: K.text({ minLength: 1 }),
+  key: Schema.optional(K.anyText),
+  slug: Schema.optional(K.anyText),
+  file: Schema.optional(K.anyText),
+  name: Schema.optional(K.anyText),
+  group: Schema.optional(K.list(K.anyText)),
+  tags: Schema.optional(K.list(K.anyText)),
+  fingerprint: Schema.optional(K.anyText),
+  sources: Schema.optional(K.list(Digest)),
+  outcome: Schema.optional(K.anyText),
+  passRate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  todo: Schema.optional(K.boolean),
+  cells: Schema.optional(K.list(CellRecord)),
+  attempts: K.list(AttemptRecord),
+  family: Schema.optional(K.struct("preserve", { id: K.anyText, case: Schema.optional(K.number()) })),
+  answers: Schema.optional(K.list(K.struct("preserve", { votes: Schema.optional(K.list(Vote)) })))
+})
+
+export interface PairedEffort {
+  readonly ratio?: number | null | undefined
+  readonly p?: number | null | undefined
+  readonly verdict?: string | undefined
+}
+
+export const PairedEffort: Schema.Schema<PairedEffort> = K.struct("preserve", {
+  ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  verdict: Schema.optional(K.anyText)
+})
+
+export interface FamilyLift {
+  readonly variant: string
+  readonly vs: string
+  readonly pairs: number
+  readonly variantRate: number
+  readonly controlRate: number
+  readonly points: number
+  readonly discordant?:
+    | {
+        readonly variantOnly: number
+        readonly controlOnly: number
+      }
+    | undefined
+  readonly interval: Interval
+  readonly p?: number | null | undefined
+  readonly minLift?: number | null | undefined
+  readonly withinNoise: boolean
+  readonly verdict: string
+  readonly outcome: string
+  readonly effort?:
+    | {
+        readonly tools?: PairedEffort | undefined
+        readonly agentMs?: PairedEffort | undefined
+        readonly tokens?: PairedEffort | undefined
+      }
+    | undefined
+}
+
+export const FamilyLift: Schema.Schema<FamilyLift> = K.struct("preserve", {
+  variant: K.anyText,
+  vs: K.anyText,
+  pairs: K.number(),
+  variantRate: K.number(),
+  controlRate: K.number(),
+  points: K.number(),
+  discordant: Schema.optional(K.struct("preserve", { variantOnly: K.number(), controlOnly: K.number() })),
+  interval: Interval,
+  p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  minLift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  withinNoise: K.boolean,
+  verdict: K.anyText,
+  outcome: K.anyText,
+  effort: Schema.optional(
+    K.struct("preserve", {
+      tools: Schema.optional(PairedEffort),
+      agentMs: Schema.optional(PairedEffort),
+      tokens: Schema.optional(PairedEffort)
+    })
+  )
+})
+
+/** Evals made from one template, pooled for statistics. */
+export interface Family {
+  readonly id: string
+  readonly name: string
+  readonly file?: string | undefined
+  readonly group?: ReadonlyArray<string> | undefined
+  readonly cases: number
+  readonly ran: number
+  readonly rates: ReadonlyArray<{
+    readonly cell: string
+    readonly cases: number
+    readonly pass: number
+    readonly counted: number
+    readonly rate?: number | null | undefined
+    readonly interval?: Interval | null | undefined
+  }>
+  readonly lifts: ReadonlyArray<FamilyLift>
+  readonly outcome: string
+}
+
+export const Family: Schema.Schema<Family> = K.struct("preserve", {
+  id: K.anyText,
+  name: K.anyText,
+  file: Schema.optional(K.anyText),
+  group: Schema.optional(K.list(K.anyText)),
+  cases: K.number(),
+  ran: K.number(),
+  rates: K.list(
+    K.struct("preserve", {
+      cell: K.anyText,
+      cases: K.number(),
+      pass: K.number(),
+      counted: K.number(),
+      rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      interval: Schema.optional(Schema.Union(Interval, K.nothing))
+    })
+  ),
+  lifts: K.list(FamilyLift),
+  outcome: K.anyText
+})
+
+/** One run of an eval suite, from any runner. Unknown fields are kept. */
+export interface RunRecord {
+  readonly kind: "evalwitness-run"
+  readonly schemaVersion: 1
+  /** Assigned on import when left out. */
+  readonly runId?: string | undefined
+  /** Runs are compared within their suite. */
+  readonly suite?: string | undefined
+  /** The runner that made the run. */
+  readonly format?: string | undefined
+  /** The run's title. */
+  readonly name?: string | undefined
+  /** complete (the default), interrupted, budget or running. */
+  readonly status?: string | undefined
+  /** ISO 8601. */
+  readonly startedAt?: string | undefined
+  readonly endedAt?: string | null | undefined
+  readonly durationMs?: number | null | undefined
+  readonly author?: string | null | undefined
+  readonly git?: Git | null | undefined
+  readonly runner?: Runner | undefined
+  readonly stack?: Stack | undefined
+  readonly environments?: ReadonlyArray<Environment> | undefined
+  /** The prompt templates under test. */
+  readonly prompts?:
+    | ReadonlyArray<{
+        readonly label: string
+        readonly template: string
+      }>
+    | undefined
+  readonly profile?:
+    | {
+        readonly name?: string | undefined
+      }
+    | null
+    | undefined
+  readonly cost?:
+    | {
+        readonly usage?: Usage | null | undefined
+        readonly usd?: number | null | undefined
+        readonly judgeTokens?: number | null | undefined
+      }
+    | undefined
+  readonly origin?: Origin | undefined
+  readonly summary?: Summary | undefined
+  /** Errors outside any attempt. Any one fails the run. */
+  readonly errors?: ReadonlyArray<string> | undefined
+  readonly families?: ReadonlyArray<Family> | undefined
+  readonly evals: ReadonlyArray<EvalRecord>
+  /** The branch, when the commit is unknown and git is null. */
+  readonly branch?: string | undefined
+}
+
+export const RunRecord: Schema.Schema<RunRecord> = K.struct("preserve", {
+  kind: K.oneOf("evalwitness-run"),
+  schemaVersion: K.oneOf(1),
+  runId: Schema.optional(K.text({ pattern: "^\\d{8}T\\d{6}Z_[0-9a-z]+_[0-9a-z-]+_[0-9a-z]{4}$" })),
+  suite: Schema.optional(K.text({ minLength: 1 })),
+  format: Schema.optional(K.anyText),
+  name: Schema.optional(K.anyText),
+  status: Schema.optional(K.anyText),
+  startedAt: Schema.optional(K.anyText),
+  endedAt: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  author: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+  git: Schema.optional(Schema.Union(Git, K.nothing)),
+  runner: Schema.optional(Runner),
+  stack: Schema.optional(Stack),
+  environments: Schema.optional(K.list(Environment)),
+  prompts: Schema.optional(K.list(K.struct("preserve", { label: K.anyText, template: K.anyText }))),
+  profile: Schema.optional(Schema.Union(K.struct("preserve", { name: Schema.optional(K.anyText) }), K.nothing)),
+  cost: Schema.optional(
+    K.struct("preserve", {
+      usage: Schema.optional(Schema.Union(Usage, K.nothing)),
+      usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      judgeTokens: Schema.optional(Schema.Union(K.number(), K.nothing))
+    })
+  ),
+  origin: Schema.optional(Origin),
+  summary: Schema.optional(Summary),
+  errors: Schema.optional(K.list(K.anyText)),
+  families: Schema.optional(K.list(Family)),
+  evals: K.list(EvalRecord),
+  branch: Schema.optional(K.anyText)
+})

@@ -1,0 +1,87 @@
+/** The subset of JSON Schema 2020-12 that the generator can translate faithfully. */
+export interface JsonSchema {
+  readonly $schema?: string
+  readonly $defs?: Readonly<Record<string, JsonSchema>>
+  readonly $ref?: string
+  readonly title?: string
+  readonly description?: string
+  readonly default?: unknown
+  readonly type?: string | ReadonlyArray<string>
+  readonly const?: string | number | boolean
+  readonly enum?: ReadonlyArray<string>
+  readonly properties?: Readonly<Record<string, JsonSchema>>
+  readonly required?: ReadonlyArray<string>
+  readonly additionalProperties?: false | JsonSchema
+  readonly items?: JsonSchema
+  readonly minItems?: number
+  readonly uniqueItems?: boolean
+  readonly minLength?: number
+  readonly maxLength?: number
+  readonly pattern?: string
+  readonly minimum?: number
+  readonly maximum?: number
+  readonly anyOf?: ReadonlyArray<JsonSchema>
+  readonly [annotation: `x-${string}`]: unknown
+}
+
+const ANNOTATIONS = ["$schema", "$defs", "title", "description", "default"]
+
+const KEYWORDS_OF_TYPE: Readonly<Record<string, ReadonlyArray<string>>> = {
+  object: ["properties", "required", "additionalProperties"],
+  array: ["items", "minItems", "uniqueItems"],
+  string: ["minLength", "maxLength", "pattern"],
+  number: ["minimum", "maximum"],
+  integer: ["minimum", "maximum"],
+  boolean: [],
+  null: []
+}
+
+export const typesOf = (schema: JsonSchema): ReadonlyArray<string> => [schema.type ?? []].flat()
+
+function translatedKeywords(schema: JsonSchema, at: string): ReadonlyArray<string> {
+  if (schema.$ref) return ["$ref"]
+  if (schema.const !== undefined) return ["const"]
+  if (schema.enum) return ["enum", "type"]
+  if (!schema.type) return ["anyOf"]
+  const ofType = (type: string) => KEYWORDS_OF_TYPE[type] ?? fail(at, `unknown type "${type}"`)
+  return ["type", ...typesOf(schema).flatMap(ofType)]
+}
+
+export function fail(at: string, problem: string): never {
+  throw new Error(`${at}: ${problem}. Teach it to scripts/generator, or say it another way.`)
+}
+
+/** Throws on anything that would be dropped in translation, since a dropped keyword accepts bad data silently. */
+export function assertTranslatable(schema: JsonSchema, at: string): void {
+  const known = [...ANNOTATIONS, ...translatedKeywords(schema, at)]
+  for (const keyword of Object.keys(schema)) {
+    if (!known.includes(keyword) && !keyword.startsWith("x-")) fail(at, `unknown or misplaced keyword "${keyword}"`)
+  }
+  for (const name of schema.required ?? []) {
+    if (!schema.properties?.[name]) fail(at, `required "${name}" is not among the properties`)
+  }
+  if (schema.additionalProperties && schema.properties) fail(at, "properties beside an additionalProperties schema")
+  const children = {
+    ...schema.$defs,
+    ...schema.properties,
+    ...Object.fromEntries((schema.anyOf ?? []).entries()),
+    ...(schema.items && { items: schema.items }),
+    ...(schema.additionalProperties && { additionalProperties: schema.additionalProperties })
+  }
+  for (const [name, child] of Object.entries(children)) assertTranslatable(child, `${at}/${name}`)
+}
+
+/** Definition names are unique across schema/, so a reference's last segment identifies it. */
+export const referencedName = (reference: string): string => reference.slice(reference.lastIndexOf("/") + 1)
+
+/** A copy without references, which many MCP clients can't follow. */
+export function inlined(schema: JsonSchema, definitions: ReadonlyMap<string, JsonSchema>): JsonSchema {
+  const resolve = (_key: string, value: JsonSchema | null) => {
+    if (!value?.$ref) return value
+    const { $ref, ...beside } = value
+    const { $schema, $defs, title, ...target } =
+      definitions.get(referencedName($ref)) ?? fail($ref, "no such definition")
+    return { ...target, ...beside }
+  }
+  return JSON.parse(JSON.stringify(schema, resolve))
+}

@@ -1,0 +1,105 @@
+import * as Command from "@effect/cli/Command"
+import { contracts } from "../../../generated/local-tools.js"
+import { showTool } from "../in-project.js"
+import {
+  argument,
+  choiceFlag,
+  json,
+  numberFlag,
+  optionalArgument,
+  projectFlags,
+  RUN_FORMS,
+  switchFlag,
+  textFlag
+} from "../options.js"
+import { analysisScreen } from "../screens/analysis.js"
+import { compareScreen } from "../screens/compare.js"
+import { failuresScreen } from "../screens/failures.js"
+import { historyScreen } from "../screens/history.js"
+import { transcriptScreen } from "../screens/transcript.js"
+
+/** The tools that look at runs, as commands. */
+
+const run = optionalArgument("RUN", RUN_FORMS)
+const filter = textFlag("filter", "TEXT", "Keep evals whose id contains this, in any case.")
+const common = { json, ...projectFlags }
+const paging = (noun: string, limit = "all") => ({
+  offset: numberFlag("offset", `${noun} to skip.`),
+  limit: numberFlag("limit", `${noun} to show. Default: ${limit}.`)
+})
+
+export const failures = Command.make(
+  "failures",
+  {
+    run,
+    filter,
+    limit: numberFlag("limit", "Attempts to show, 1 to 100. Default: 10."),
+    tail: numberFlag("tail", "Transcript lines for each attempt, 0 to 100. Default: 12."),
+    ...common
+  },
+  ({ run, filter, limit, tail, ...flags }) =>
+    showTool(flags, contracts.failures, { run, filter, limit, tail }, failuresScreen)
+).pipe(Command.withDescription("Say why a run failed, and what is new."))
+
+export const history = Command.make(
+  "history",
+  {
+    filter,
+    limit: numberFlag("limit", "Runs to show, 1 to 500. Default: 20."),
+    all: switchFlag("all", "Include reeval's scratch runs."),
+    suite: textFlag("suite", "NAME", "Only this suite's runs."),
+    ...common
+  },
+  ({ filter, limit, all, suite, ...flags }) =>
+    showTool(flags, contracts.history, { filter, limit, all, suite }, historyScreen)
+).pipe(Command.withDescription("List recent runs, with each eval's outcomes."))
+
+export const show = Command.make(
+  "show",
+  {
+    run,
+    format: choiceFlag("format", ["md", "json"], "Default: md, or json with --json."),
+    filter,
+    ...paging("Evals"),
+    ...common
+  },
+  ({ run, format, filter, offset, limit, ...flags }) =>
+    showTool(
+      { ...flags, json: flags.json || format === "json" },
+      contracts.show,
+      { run, format: format ?? (flags.json ? "json" : "md"), filter, offset, limit },
+      ({ markdown }) => markdown ?? ""
+    )
+).pipe(Command.withDescription("Print one run, as Markdown or as its whole record."))
+
+export const compare = Command.make(
+  "compare",
+  {
+    base: optionalArgument("BASE", "The run to compare with. Default: the suite's nearest earlier run."),
+    head: optionalArgument("HEAD", RUN_FORMS),
+    all: switchFlag("all", "Include unchanged evals."),
+    filter,
+    ...paging("Rows"),
+    ...common
+  },
+  ({ base, head, all, filter, offset, limit, ...flags }) =>
+    showTool(flags, contracts.compare, { base, head, all, filter, offset, limit }, (result) =>
+      compareScreen(result, all)
+    )
+).pipe(Command.withDescription("Show what changed between two runs."))
+
+export const transcript = Command.make(
+  "transcript",
+  {
+    attempt: argument("ATTEMPT", "An attempt's key, as failures prints it."),
+    run: textFlag("run", "RUN", RUN_FORMS),
+    ...paging("Lines", "200"),
+    ...common
+  },
+  ({ attempt, run, offset, limit, ...flags }) =>
+    showTool(flags, contracts.transcript, { attempt, run, offset, limit }, transcriptScreen)
+).pipe(Command.withDescription("Print what one attempt said and did."))
+
+export const analysis = Command.make("analysis", { run, ...common }, ({ run, ...flags }) =>
+  showTool(flags, contracts.analysis, { run }, analysisScreen)
+).pipe(Command.withDescription("Print the analyses that reeval saved for a run."))

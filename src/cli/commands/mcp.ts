@@ -1,0 +1,72 @@
+import { basename } from "node:path"
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { InvalidInput } from "../../domain/errors.js"
+import { makeMasker } from "../../domain/masking.js"
+import { secretsIn } from "../../domain/secrets.js"
+import { Masking } from "../../domain/settings.js"
+import { locateProject, type ProjectLayout } from "../../records/locate-project.js"
+import { localProject, serveHttp, serveStdio } from "../../servers/local.js"
+import { type Address, isLoopback, originOf } from "../../transport/address.js"
+import { numberFlag, projectFlags, switchFlag, textFlag } from "../options.js"
+import { untilStopped } from "../signals.js"
+import { lines, printError } from "../terminal.js"
+
+const banner = ({ root, historyDir }: ProjectLayout, address: Address, hasToken: boolean): string => {
+  const url = `${originOf(address)}/mcp`
+  return lines(
+    `evalwitness is serving ${basename(root)} (read-only) at ${url}`,
+    `  reeval history: ${historyDir}`,
+    `  Connect a client, for example: claude mcp add --transport http evalwitness ${url}`,
+    hasToken && "  Clients must send the token as `Authorization: Bearer <token>`.",
+    !isLoopback(address.host) &&
+      `Warning: ${address.host} is reachable from other machines, over plain HTTP${hasToken ? "" : " and with no token. Pass --token"}.`
+  )
+}
+
+const usage = (message: string): InvalidInput => new InvalidInput({ message })
+
+export const mcp = Command.make(
+  "mcp",
+  {
+    http: switchFlag("http", "Serve at /mcp over HTTP instead of stdio."),
+    port: numberFlag("port", "With --http. Default: 4986."),
+    host: textFlag("host", "HOST", "With --http. Default: 127.0.0.1."),
+    token: textFlag(
+      "token",
+      "TOKEN",
+      "With --http: the bearer token to require. Default: EVALWITNESS_MCP_TOKEN or REEVAL_MCP_TOKEN."
+    ),
+    maxResultBytes: numberFlag(
+      "max-result-bytes",
+      "The size that answers are shortened to. Default: 8000 or 40000, by tool."
+    ),
+    ...projectFlags
+  },
+  Effect.fnUntraced(function* ({ http, port, host, token: typedToken, maxResultBytes, ...flags }) {
+    if (!http && (port ?? host ?? typedToken) !== undefined)
+      return yield* usage("--port, --host and --token need --http.")
+    if (port !== undefined && (port < 1 || port > 65535)) return yield* usage("--port must be from 1 to 65535.")
+    if (host?.trim() === "") return yield* usage("--host is blank. Give an address, or leave the flag out.")
+    if (typedToken?.trim() === "") return yield* usage("--token is blank. Give a token, or leave the flag out.")
+    if (maxResultBytes !== undefined && maxResultBytes < 1000)
+      return yield* usage("--max-result-bytes must be at least 1000.")
+
+    const token = [typedToken, process.env.EVALWITNESS_MCP_TOKEN, process.env.REEVAL_MCP_TOKEN]
+      .map((value) => value?.trim())
+      .find(Boolean)
+    const layout = yield* locateProject(flags)
+    for (const warning of layout.warnings) yield* Effect.logWarning(warning)
+
+    const address = { host: host?.replace(/^\[|\]$/g, "") ?? "127.0.0.1", port: port ?? 4986 }
+    const overHttp = Effect.all([
+      serveHttp(address, token),
+      printError(banner(layout, address, token !== undefined)),
+      Effect.never
+    ])
+    yield* untilStopped(http ? Effect.asVoid(Effect.scoped(overHttp)) : serveStdio).pipe(
+      Effect.provide(localProject(layout, { audience: "agent", maxResultBytes })),
+      Effect.provideService(Masking, makeMasker(secretsIn(process.env, token)))
+    )
+  })
+).pipe(Command.withDescription("Serve this project's runs to an agent, over MCP."))

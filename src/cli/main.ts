@@ -1,0 +1,74 @@
+#!/usr/bin/env node
+import * as CliConfig from "@effect/cli/CliConfig"
+import * as Command from "@effect/cli/Command"
+import * as HelpDoc from "@effect/cli/HelpDoc"
+import * as ValidationError from "@effect/cli/ValidationError"
+import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
+import * as NodePath from "@effect/platform-node/NodePath"
+import * as NodeTerminal from "@effect/platform-node/NodeTerminal"
+import * as Cause from "effect/Cause"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { messageOf } from "../domain/errors.js"
+import { Masking } from "../domain/settings.js"
+import { withoutColour } from "../domain/text.js"
+import { VERSION } from "../package-files.js"
+import { commandTree, evalwitness } from "./commands/index.js"
+import { commandNamedBy, helpText } from "./help.js"
+import { exitWith } from "./in-project.js"
+import { stderrLogger } from "./logger.js"
+import { print, printError } from "./terminal.js"
+
+const BAD_USAGE_OR_INPUT = 2
+const INTERNAL_ERROR = 70
+
+const { tree, path, rest } = commandNamedBy(commandTree, process.argv.slice(2))
+const wantsHelp =
+  rest.some((arg) => arg === "--help" || arg === "-h") || (tree.children && ["help", undefined].includes(rest[0]))
+
+const failWith = (code: number, message: string): Effect.Effect<void> =>
+  Effect.flatMap(Masking, (masker) => Effect.zipRight(printError(masker.text(message)), exitWith(code)))
+
+/** The parser prints its own errors, always in colour and with no next step, so they are reported here instead. */
+const parseAndRun = Console.consoleWith((console) =>
+  Command.run(evalwitness, { name: "evalwitness", version: VERSION })(process.argv).pipe(
+    Effect.withConsole({ ...console, error: () => Effect.void, log: (line) => print(String(line).trimEnd()) })
+  )
+)
+
+const program = Effect.if(Boolean(wantsHelp), {
+  onTrue: () => print(helpText(tree, path)),
+  onFalse: () => parseAndRun
+}).pipe(
+  Effect.catchAll((error) =>
+    failWith(
+      BAD_USAGE_OR_INPUT,
+      ValidationError.isValidationError(error)
+        ? `${withoutColour(HelpDoc.toAnsiText(error.error)).trim()}\nSee \`${path} --help\`.`
+        : error.message
+    )
+  ),
+  Effect.catchAllCause((cause) =>
+    failWith(
+      INTERNAL_ERROR,
+      `Internal error: ${messageOf(Cause.squash(cause))}. This is a bug in evalwitness; please report it.`
+    )
+  ),
+  Effect.withTracerEnabled(false),
+  Effect.provide(
+    Layer.mergeAll(
+      NodeFileSystem.layer,
+      NodePath.layer,
+      NodeTerminal.layer,
+      CliConfig.layer({ isCaseSensitive: true }),
+      stderrLogger
+    )
+  )
+)
+
+// A reader that stops early, as `head` does, is no error.
+process.stdout.on("error", () => process.exit())
+
+await Effect.runPromise(program)
+process.exit()

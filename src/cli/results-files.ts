@@ -1,0 +1,113 @@
+import { readdirSync, statSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { InvalidInput, UnreadableFile } from "../domain/errors.js"
+import type { Draft } from "../domain/run.js"
+import { RUN_ID } from "../domain/run-id.js"
+import { Limits, Progress } from "../domain/settings.js"
+import { readRun, reasonOf } from "../readers/read-run.js"
+import { withFilesInside } from "../records/attempt-files.js"
+import { type Checkout, checkout } from "../records/git.js"
+import { textFlag } from "./options.js"
+
+/** What `import` and `push` share: finding results files, and reading each into a run that knows its commit. */
+
+export const labelFlags = {
+  suite: textFlag("suite", "NAME", "The suite to put the runs in. Default: the one that shares most of their evals."),
+  commit: textFlag(
+    "commit",
+    "SHA",
+    "The commit that was evaluated. Default: the file's, else HEAD if the file is newer."
+  ),
+  branch: textFlag("branch", "NAME", "The branch that was evaluated.")
+}
+
+export interface Labels {
+  readonly suite: string | undefined
+  readonly commit: string | undefined
+  readonly branch: string | undefined
+}
+
+/** Hidden entries, dependencies and the side files of reeval's runs are no results. */
+function filesUnder(folder: string): Array<string> {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules" && !RUN_ID.test(name))
+    .flatMap((entry) => (entry.isDirectory() ? filesUnder(join(folder, entry.name)) : [join(folder, entry.name)]))
+    .sort()
+}
+
+/** In a folder, files that are plainly something else are passed over. Any other is read, or refused by name. */
+const NOT_RESULTS =
+  /\.(?:md|txt|log|html?|css|[cm]?[jt]s|py|ya?ml|csv|png|jpe?g|gif|svg|pdf)$|(?:^|[\\/])(?:LICENSE|evalwitness\.json)$/i
+
+function filesAt(path: string): Array<Either.Either<string, UnreadableFile>> {
+  const refuse = (reason: string) => [Either.left(new UnreadableFile({ file: path, reason }))]
+  try {
+    const files = statSync(path).isDirectory() ? filesUnder(path).filter((file) => !NOT_RESULTS.test(file)) : [path]
+    return files.length > 0
+      ? files.map(Either.right)
+      : refuse("this folder holds no results file. Pass the file that the runner wrote.")
+  } catch (error) {
+    return refuse(reasonOf(error))
+  }
+}
+
+function labelled(draft: Draft, { suite, commit, branch }: Labels, head: Checkout | null, modifiedAt: number): Draft {
+  // A fresh clone or a download makes an old file look new, so the run's own time must agree.
+  const ranAtHead = head !== null && Math.min(modifiedAt, Date.parse(draft.startedAt) + 999) >= head.committedAt
+  const checkedOut = ranAtHead ? { sha: head.sha, branch: head.branch, dirty: head.dirty } : null
+  const git = commit ? { sha: commit.toLowerCase(), branch: draft.git?.branch ?? null } : (draft.git ?? checkedOut)
+  return {
+    ...draft,
+    suite: suite ?? draft.suite,
+    git: git && { ...git, branch: branch ?? git.branch },
+    ...(!git && branch && { branch })
+  }
+}
+
+/** Reads one file at a time, so that memory holds one run, and hands each to `use`. */
+export const eachRun = Effect.fnUntraced(function* <A, E, R>(
+  paths: ReadonlyArray<string>,
+  labels: Labels,
+  root: string,
+  use: (draft: Draft, file: string) => Effect.Effect<A, E | UnreadableFile, R>
+) {
+  if (labels.commit !== undefined && !/^[0-9a-f]{7,64}$/i.test(labels.commit)) {
+    return yield* new InvalidInput({
+      message: "--commit takes a commit's hash, 7 digits or more. `git rev-parse HEAD` prints it."
+    })
+  }
+  if (labels.suite?.trim() === "")
+    return yield* new InvalidInput({ message: "--suite is blank. Give a name, or leave the flag out." })
+
+  const [limits, showProgress, head] = [yield* Limits, yield* Progress, yield* checkout(root)]
+  const found = paths.flatMap(filesAt)
+  const factsOf = (file: string) => statSync(file, { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 }
+  const total = found.reduce((bytes, file) => bytes + (Either.isRight(file) ? factsOf(file.right).size : 0), 1)
+  let read = 0
+  const onProgress = (bytes: number): void => {
+    read += bytes
+    showProgress("Reading", Math.min(read, total - 1), total)
+  }
+
+  const one = Effect.fnUntraced(function* (file: string) {
+    const draft = yield* withFilesInside(yield* readRun(file, { ...limits, onProgress }), file)
+    return yield* use(labelled(draft, labels, head, factsOf(file).mtimeMs), file)
+  })
+  const results = yield* Effect.forEach(found, (file) =>
+    Effect.flatMap(file, one).pipe(
+      Effect.map(Either.right),
+      Effect.catchIf(
+        (error) => error instanceof UnreadableFile,
+        (error) => Effect.succeed(Either.left(error as UnreadableFile))
+      )
+    )
+  ).pipe(Effect.ensuring(Effect.sync(() => showProgress("Reading", total, total))))
+  return {
+    imported: results.flatMap((result) => (Either.isRight(result) ? [result.right] : [])),
+    rejected: results.flatMap((result) =>
+      Either.isLeft(result) ? [{ file: result.left.file, reason: result.left.reason }] : []
+    )
+  }
+})

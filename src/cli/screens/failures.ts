@@ -1,0 +1,74 @@
+import type { CellPast, FailedAttempt, FailuresOutput, ShortLine } from "../../../generated/local-tools.js"
+import { groupBy, present } from "../../domain/collections.js"
+import { describeCounts } from "../../domain/run-summary.js"
+import { oneLine } from "../../domain/text.js"
+import { columns, indented, lines, paint, paragraphs, toned } from "../terminal.js"
+
+const labelled = (label: string, text: string): string =>
+  `  ${paint("dim", label.padEnd(9))} ${oneLine(text, Math.max(40, columns() - 13))}`
+
+function past({ new: isNew, failingSince, lastPass, earlierRuns }: CellPast): string {
+  const changed = lastPass && [
+    ...lastPass.changedSources,
+    ...(lastPass.edited ?? lastPass.changed.filter((part) => part !== "sources"))
+  ]
+  if (earlierRuns === 0) return "first run of this cell"
+  return present([
+    isNew ? null : `failing since ${failingSince}`,
+    lastPass ? `last passed in ${lastPass.runId}` : "never passed",
+    changed && (changed.length > 0 ? `changed since: ${changed.join(", ")}` : "nothing changed since")
+  ]).join("; ")
+}
+
+function step({ prompt, tool, target, ok, edit, kind }: ShortLine): string | null {
+  if (prompt !== undefined) return labelled("prompt", prompt)
+  if (tool !== undefined) return labelled("tool", `${tool} ${target}${ok === false ? " (failed)" : ""}`)
+  return edit === undefined ? null : labelled("edit", `${kind} ${edit}`)
+}
+
+function attemptBlock(
+  [attempt, ...repeats]: readonly [FailedAttempt, ...Array<FailedAttempt>],
+  cell: CellPast | undefined
+): string {
+  const marks = present([
+    toned(attempt.outcome),
+    cell?.new ? toned("new") : null,
+    attempt.gated ? null : "not gated",
+    repeats.length > 0 ? `×${repeats.length + 1}` : null
+  ])
+  return lines(
+    `${paint("bold", attempt.attempt)}  ${marks.join(", ")}`,
+    ...(attempt.transcript?.tail ?? []).map(step),
+    attempt.finalMessage && labelled("output", attempt.finalMessage),
+    attempt.error?.message && labelled("error", attempt.error.message),
+    ...attempt.failedAssertions.map(({ label, message }) =>
+      labelled("failed", message ? (message.includes(label) ? message : `${label} → ${message}`) : label)
+    ),
+    ...attempt.failedJudgements.map(({ question, score }) =>
+      labelled("judge", `${question} (score ${score ?? "not recorded"})`)
+    ),
+    ...attempt.failedChecks.map(({ command, exitCode }) => labelled("check", `${command} (exit ${exitCode})`)),
+    attempt.setupLogTail && indented(attempt.setupLogTail, 12),
+    cell && `  ${paint("dim", "history".padEnd(9))} ${past(cell)}`
+  )
+}
+
+export function failuresScreen(result: FailuresOutput): string {
+  const { runId, suite, summary, failing, attempts, cells, otherFailures = [], note } = result
+  const alike = groupBy(attempts, (attempt) =>
+    JSON.stringify([attempt.eval, attempt.cell, attempt.outcome, attempt.error])
+  )
+  return paragraphs(
+    lines(`${paint("bold", runId)}  ${suite}`, describeCounts(summary)),
+    lines(...otherFailures),
+    ...Array.from(alike.values(), (group) =>
+      attemptBlock(
+        group,
+        cells.find((cell) => cell.eval === group[0].eval && cell.cell === group[0].cell)
+      )
+    ),
+    note,
+    attempts.length < failing &&
+      paint("dim", `Showing ${attempts.length} of ${failing} failing attempts. Use --limit or --filter for others.`)
+  )
+}

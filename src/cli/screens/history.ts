@@ -1,0 +1,38 @@
+import type { HistoryOutput, HistoryRow } from "../../../generated/local-tools.js"
+import { paint, paragraphs, table } from "../terminal.js"
+
+const MARKS: Readonly<Record<string, string>> = { pass: "✓", fail: "✗", infra_error: "!", skipped: "-" }
+
+const strip = ({ outcomes, drift }: HistoryRow): string =>
+  outcomes
+    .map((outcome, at) => `${drift.includes(at) ? "~" : "\u2800"}${outcome === null ? "·" : (MARKS[outcome] ?? "?")}`)
+    .join("")
+
+const coloured = (marks: string): string =>
+  marks
+    .replaceAll("\u2800", " ")
+    .replaceAll("✓", paint("green", "✓"))
+    .replaceAll("✗", paint("red", "✗"))
+    .replaceAll("!", paint("yellow", "!"))
+
+export function historyScreen({ runs, rows, orphaned, note }: HistoryOutput): string {
+  if (runs.length === 0) return note ?? ""
+  const runRows = runs.map(({ runId, recorded, suite, status, summary }) => [
+    runId,
+    suite,
+    ...[summary.pass, summary.fail, summary.infraError].map(String),
+    [status, !recorded && "scratch", orphaned.includes(runId) && "not in HEAD's history"].filter(Boolean).join(", ")
+  ])
+  const evalRows = rows.map((row) => [
+    row.suite ? `${row.suite}: ${row.id}` : row.id,
+    `${row.pass}/${row.counted}`,
+    strip(row)
+  ])
+  return paragraphs(
+    note,
+    table(["Run", "Suite", "Pass", "Fail", "Error", "Status"], runRows),
+    rows.length > 0 &&
+      table(["Eval", "Passed", "Oldest to newest"], evalRows, (cell, column) => (column === 2 ? coloured(cell) : cell)),
+    rows.length > 0 && paint("dim", "✓ pass  ✗ fail  ! infra error  - skipped  · absent  ~ its set-up changed")
+  )
+}

@@ -1,0 +1,67 @@
+import { styleText } from "node:util"
+import * as Effect from "effect/Effect"
+import { oneLine, printable } from "../domain/text.js"
+
+type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan"
+
+export const inColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors()
+
+export const paint = (style: Style, text: string): string => (inColour(process.stdout) ? styleText(style, text) : text)
+
+const TONES: Readonly<Record<string, Style>> = {
+  pass: "green",
+  fixed: "green",
+  better: "green",
+  fail: "red",
+  regressed: "red",
+  worse: "red",
+  new: "red",
+  infra: "yellow",
+  infra_error: "yellow",
+  flaky: "yellow"
+}
+
+/** Colours a text by what its last word means. */
+export const toned = (text: string, word = text.trim().split(" ").at(-1) ?? ""): string =>
+  Object.hasOwn(TONES, word) ? paint(TONES[word] ?? "dim", text) : text
+
+export const columns = (): number => process.stdout.columns || 120
+
+export const indented = (text: string, spaces: number): string => text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces))
+
+/** Columns padded to their widest cell. `style` is applied after padding, since colour codes take no room. */
+export function table(
+  header: ReadonlyArray<string>,
+  rows: ReadonlyArray<ReadonlyArray<string>>,
+  style: (cell: string, column: number) => string = (cell) => cell
+): string {
+  const cells = [header, ...rows].map((row) => row.map((cell) => oneLine(cell, 100)))
+  const widths = header.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0))
+  const padded = cells.map((row) =>
+    row.map((cell, column) => (column === row.length - 1 ? cell : cell.padEnd(widths[column] ?? 0)))
+  )
+  return padded
+    .map((row, line) => (line === 0 ? paint("dim", row.join("  ")) : row.map(style).join("  ")).trimEnd())
+    .join("\n")
+}
+
+export type Block = string | false | null | undefined
+
+export const lines = (...blocks: ReadonlyArray<Block>): string => blocks.filter(Boolean).join("\n")
+
+export const paragraphs = (...blocks: ReadonlyArray<Block>): string => blocks.filter(Boolean).join("\n\n")
+
+const write = (stream: NodeJS.WriteStream, text: string): Effect.Effect<void> =>
+  Effect.async((resume) => void stream.write(`${text}\n`, () => resume(Effect.void)))
+
+export const print = (text: string): Effect.Effect<void> => write(process.stdout, text)
+
+export const printError = (text: string): Effect.Effect<void> => write(process.stderr, printable(text))
+
+/** JSON escapes C0 codes itself, but would pass a terminal DEL and the C1 codes as they are. */
+export const printJson = (value: unknown): Effect.Effect<void> =>
+  print(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, (code) => `\\u00${code.charCodeAt(0).toString(16)}`))
+
+/** Screens are drawn from this copy, so that no user's text can carry a control code to the terminal. */
+export const forTerminal = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === "string" ? printable(item) : item))

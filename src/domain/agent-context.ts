@@ -1,0 +1,23 @@
+import type { Digest } from "../../generated/run.js"
+import { distinct } from "./collections.js"
+import { sha256 } from "./identity.js"
+import type { Attempt, Cell } from "./run.js"
+
+/** The files that a coding agent could see: skills, rules and configuration. */
+
+const RUNTIME_STATE =
+  /^~\/(?:\.ai-sdk-harness\/\.harness-bootstrap\/[^/]+\/implementation\/home\/)?\.cursor\/(?:cli-config\.json|skills-cursor\/\.sync-manifest\.json)$/
+
+/** An agent CLI's own scratch file, which changes from run to run and means nothing. */
+export const isRuntimeState = (path: string): boolean => RUNTIME_STATE.test(path)
+
+export const contextOf = (attempts: ReadonlyArray<Attempt>): Array<Digest> =>
+  attempts.flatMap(({ context }) => context ?? [])
+
+/** A fingerprint that ignores runtime state and the gate. Only its equality matters. */
+export function comparableFingerprint(cell: Cell, attempts: ReadonlyArray<Attempt>): string {
+  const { context, gate, ...parts } = cell.fingerprintParts
+  if (context === undefined && gate === undefined) return cell.fingerprint
+  const files = contextOf(attempts).flatMap(({ path, sha256 }) => (isRuntimeState(path) ? [] : [`${path} ${sha256}`]))
+  return sha256(JSON.stringify([parts, distinct(files).sort()]))
+}

@@ -1,0 +1,49 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key
+): Map<Key, [Item, ...Array<Item>]> {
+  const groups = new Map<Key, [Item, ...Array<Item>]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+export const indexBy = <Item, Key>(items: ReadonlyArray<Item>, keyOf: (item: Item) => Key): Map<Key, Item> =>
+  new Map(items.map((item) => [keyOf(item), item]))
+
+export const distinct = <Item>(items: Iterable<Item>): Array<Item> => [...new Set(items)]
+
+export const present = <Item>(items: ReadonlyArray<Item | null | undefined>): Array<Item> =>
+  items.filter((item) => item != null)
+
+export const sum = (values: ReadonlyArray<number>): number => values.reduce((total, value) => total + value, 0)
+
+/** Null when nothing was measured, so that unknown never reads as zero. */
+export function sumOfKnown(values: ReadonlyArray<number | null | undefined>): number | null {
+  const known = present(values)
+  return known.length > 0 ? sum(known) : null
+}
+
+export function count<Item>(items: Iterable<Item>, matches: (item: Item) => boolean): number {
+  let total = 0
+  for (const item of items) if (matches(item)) total++
+  return total
+}
+
+/** A stable sort, lowest rank first. */
+export const sortBy = <Item>(items: Iterable<Item>, rankOf: (item: Item) => number): Array<Item> =>
+  [...items].sort((a, b) => rankOf(a) - rankOf(b))
+
+/** The most frequent item and how often it occurs; the earliest wins a tie. */
+export function commonest<Item>(items: Iterable<Item>): { readonly item: Item; readonly count: number } | undefined {
+  const counts = new Map<Item, number>()
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1)
+  let best: { item: Item; count: number } | undefined
+  for (const [item, count] of counts) if (!best || count > best.count) best = { item, count }
+  return best
+}

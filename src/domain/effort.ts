@@ -1,0 +1,26 @@
+import { present } from "./collections.js"
+import { type Attempt, isCounted, totalTokens } from "./run.js"
+
+/** What a cell's counted attempts spent. Each list holds only the attempts that measured it. */
+export interface Effort {
+  readonly n: number
+  readonly tools: ReadonlyArray<number>
+  readonly agentMs: ReadonlyArray<number>
+  readonly fileEdits: ReadonlyArray<number>
+  readonly tokens: ReadonlyArray<number>
+}
+
+/** How long the model or agent worked. A cache hit measures the cache, so it has none. */
+export const latencyOf = (attempt: Attempt): number | null =>
+  attempt.cached ? null : (attempt.timings?.agentMs ?? attempt.latencyMs ?? null)
+
+export function effortOf(attempts: ReadonlyArray<Attempt>): Effort {
+  const counted = attempts.filter(isCounted)
+  return {
+    n: counted.length,
+    tools: present(counted.map(({ activity }) => activity?.tools)),
+    agentMs: present(counted.map(latencyOf)),
+    fileEdits: present(counted.map(({ activity }) => activity?.fileEdits)),
+    tokens: present(counted.map(({ usage }) => totalTokens(usage)))
+  }
+}

@@ -1,0 +1,66 @@
+import * as Either from "effect/Either"
+import { NotFound } from "./errors.js"
+import { listed, oneLine, plural } from "./text.js"
+
+export interface Referable {
+  readonly runId: string
+  readonly sha: string | null
+}
+
+export const NO_RUNS =
+  "This project has no runs yet. Run `evalwitness import <results file>`, or pass --project with the folder that holds them."
+
+const FORMS =
+  "Pass latest, latest~N, a run id or its start, or 4 to 40 hex digits of a commit; `history` lists the runs."
+
+const notFound = (message: string): Either.Either<never, NotFound> => Either.left(new NotFound({ message }))
+
+/** Resolves a run reference among runs sorted by id. */
+export function resolveRun<Run extends Referable>(
+  runs: ReadonlyArray<Run>,
+  typed = "latest"
+): Either.Either<Run, NotFound> {
+  if (runs.length === 0) return notFound(NO_RUNS)
+  const reference = typed.trim() || "latest"
+
+  const back = /^latest(?:~(\d+))?$/i.exec(reference)
+  if (back) {
+    const run = runs[runs.length - 1 - Number(back[1] ?? 0)]
+    return run
+      ? Either.right(run)
+      : notFound(`${reference} is too far back: there are only ${plural(runs.length, "run")}. ${FORMS}`)
+  }
+
+  const started = runs.filter(({ runId }) => runId.toLowerCase().startsWith(reference.toLowerCase()))
+  if (started.length > 1) {
+    const ids = started.map(({ runId }) => runId).reverse()
+    return notFound(`"${reference}" starts ${started.length} run ids: ${listed(ids, 5)}. Pass more of the id.`)
+  }
+
+  const isCommit = /^[0-9a-f]{4,40}$/i.test(reference)
+  const run =
+    started[0] ?? runs.findLast(({ sha }) => isCommit && sha?.toLowerCase().startsWith(reference.toLowerCase()))
+  return run ? Either.right(run) : notFound(`No run matches "${oneLine(reference, 80)}". ${FORMS}`)
+}
+
+/** Resolves an attempt key, or an attempt id that only one eval has. */
+export function resolveAttempt<Attempt extends { readonly key: string; readonly id: string }>(
+  attempts: ReadonlyArray<Attempt>,
+  reference: string
+): Either.Either<Attempt, NotFound> {
+  const keysOf = (some: ReadonlyArray<Attempt>): string =>
+    listed(
+      some.map(({ key }) => JSON.stringify(key)),
+      20
+    )
+  const byId = attempts.filter(({ id }) => id === reference)
+  const attempt = attempts.find(({ key }) => key === reference) ?? (byId.length === 1 ? byId[0] : undefined)
+  if (attempt) return Either.right(attempt)
+  if (byId.length > 1)
+    return notFound(`${byId.length} evals have an attempt "${reference}". Pass one of these keys: ${keysOf(byId)}.`)
+  if (attempts.length === 0) return notFound("This run has no attempts. Pass another run.")
+  const near = attempts.filter(({ key }) => key.includes(reference))
+  return notFound(
+    `No attempt "${oneLine(reference, 200)}" in this run. Pass one of these keys: ${keysOf(near.length > 0 ? near : attempts)}.`
+  )
+}

@@ -1,0 +1,71 @@
+import type { Summary } from "../../generated/run.js"
+import { present } from "./collections.js"
+import { code, codeBlock, table } from "./markdown.js"
+import { type Attempt, type Eval, finalMessage, isFailing, type RunHeader, shortSha } from "./run.js"
+import { stackOf } from "./stack.js"
+import { clip, percent, plural } from "./text.js"
+
+export function describeCounts({ evals, attempts, pass, fail, infraError, skipped }: Summary): string {
+  const outcomes = present([
+    `${pass} passed`,
+    `${fail} failed`,
+    infraError > 0 ? plural(infraError, "infra error") : null,
+    skipped > 0 ? `${skipped} skipped` : null
+  ])
+  return `${plural(evals, "eval")}, ${plural(attempts, "attempt")}: ${outcomes.join(", ")}`
+}
+
+function stateTable(run: RunHeader): string {
+  const { harnesses, environments, judgeModel } = stackOf(run)
+  const state = Object.entries({
+    Suite: run.suite,
+    Status: run.status,
+    Started: run.startedAt,
+    Commit: present([shortSha(run), run.git?.branch, run.git?.dirty ? "dirty" : null]).join(", "),
+    Harnesses: harnesses.join(", "),
+    Environments: environments.join(", "),
+    Judge: judgeModel,
+    Runner: present([run.format, run.runner?.kind]).join(", ")
+  })
+  return table(
+    ["State", "Value"],
+    state.flatMap(([name, value]) => (value ? [[name, code(value)]] : []))
+  )
+}
+
+function failedAttempt(attempt: Attempt): Array<string> {
+  const facts = [
+    ...(attempt.assertions ?? []).flatMap(({ label, status }) =>
+      status === "pass" ? [] : [`- Assertion ${code(label)}: ${code(status)}`]
+    ),
+    ...(attempt.checks ?? []).map(({ command, exitCode }) => `- Check ${code(command)}: exit ${exitCode}`),
+    ...(attempt.judgements ?? []).map(
+      ({ question, verdict, score }) =>
+        `- Judge on ${code(question)}: ${code(verdict)}, score ${score ?? "not recorded"}`
+    )
+  ]
+  const message = finalMessage(attempt)
+  return present([
+    `### ${code(attempt.key)}`,
+    attempt.error && codeBlock(clip(attempt.error.message, 1500)),
+    facts.length > 0 ? facts.join("\n") : null,
+    message && `Last message:\n\n${codeBlock(clip(message, 800))}`
+  ])
+}
+
+export function runMarkdown(run: RunHeader, evals: ReadonlyArray<Eval>): string {
+  const failed = evals.flatMap(({ attempts }) => attempts.filter(isFailing))
+  const rows = evals.map(({ id, outcome, passRate }) => [
+    code(id),
+    code(outcome),
+    passRate === null ? "not measured" : percent(passRate)
+  ])
+  return [
+    `# Run ${run.runId}`,
+    `${describeCounts(run.summary)}.`,
+    stateTable(run),
+    "## Evals",
+    table(["Eval", "Outcome", "Pass rate"], rows),
+    ...(failed.length > 0 ? ["## Failed attempts", ...failed.flatMap(failedAttempt)] : [])
+  ].join("\n\n")
+}

@@ -1,0 +1,86 @@
+import type { AttemptRecord, CellRecord, EvalRecord, RunRecord, Usage } from "../../generated/run.js"
+import { sumOfKnown } from "./collections.js"
+
+/** The run model: a record in which everything that can be worked out has been. */
+
+type Filled<Fields, Name extends keyof Fields> = Omit<Fields, Name> & {
+  readonly [Key in Name]-?: Exclude<Fields[Key], undefined>
+}
+
+export type Attempt = Filled<AttemptRecord, "key" | "id" | "cell" | "n" | "error">
+
+export type Cell = Filled<
+  CellRecord,
+  | "harness"
+  | "environment"
+  | "sandbox"
+  | "role"
+  | "gate"
+  | "fingerprint"
+  | "fingerprintParts"
+  | "runs"
+  | "pass"
+  | "fail"
+  | "infraError"
+  | "skipped"
+  | "passRate"
+  | "outcome"
+>
+
+export type Eval = Filled<
+  Omit<EvalRecord, "cells" | "attempts">,
+  "key" | "name" | "tags" | "fingerprint" | "outcome" | "passRate"
+> & {
+  readonly cells: ReadonlyArray<Cell>
+  readonly attempts: ReadonlyArray<Attempt>
+}
+
+/** A run without its evals. */
+export type RunHeader = Filled<
+  Omit<RunRecord, "evals" | "kind">,
+  "runId" | "suite" | "format" | "status" | "startedAt" | "git" | "summary"
+> & {
+  readonly kind: string
+  /** The evals as stored, where the record folds many cases into one. Only `show` needs them. */
+  readonly folded?: ReadonlyArray<object>
+}
+
+export type Run = RunHeader & { readonly evals: ReadonlyArray<Eval> }
+
+/** What a reader makes of a file: a run that has no id or suite yet, unless the file states them. */
+export type Draft = Omit<Run, "runId" | "suite"> & Pick<RunRecord, "runId" | "suite">
+
+export const OUTCOMES: ReadonlyArray<string> = ["pass", "fail", "infra_error", "skipped"]
+
+type Judged = { readonly outcome: string }
+
+export const isCounted = ({ outcome }: Judged): boolean => outcome === "pass" || outcome === "fail"
+
+export const isFailing = ({ outcome }: Judged): boolean => outcome === "fail" || outcome === "infra_error"
+
+export const isGated = (cell: Pick<Cell, "gate">): boolean => cell.gate !== "none"
+
+export function worstOutcome(outcomes: ReadonlyArray<string>): string {
+  if (outcomes.includes("fail")) return "fail"
+  if (outcomes.includes("infra_error")) return "infra_error"
+  return outcomes.includes("pass") ? "pass" : "skipped"
+}
+
+export const evalOutcome = (cells: ReadonlyArray<Cell>): string =>
+  worstOutcome(cells.map((cell) => (cell.outcome === "fail" && !isGated(cell) ? "pass" : cell.outcome)))
+
+export const passRate = (pass: number, fail: number): number | null => (pass + fail > 0 ? pass / (pass + fail) : null)
+
+export const totalTokens = (usage: Usage | null | undefined): number | null =>
+  usage ? (usage.total ?? sumOfKnown([usage.input, usage.cacheRead, usage.cacheWrite, usage.output])) : null
+
+export const attemptsOf = (evaluation: Eval, cell: Cell): ReadonlyArray<Attempt> =>
+  evaluation.attempts.filter((attempt) => attempt.cell === cell.key)
+
+export const cellOf = (evaluation: Eval, attempt: Attempt): Cell | undefined =>
+  evaluation.cells.find((cell) => cell.key === attempt.cell)
+
+export const finalMessage = (attempt: Attempt): string | null =>
+  attempt.turns?.findLast((turn) => turn.text)?.text ?? (attempt.output || null)
+
+export const shortSha = (run: Pick<RunHeader, "git">): string | null => run.git?.sha.slice(0, 12) ?? null

@@ -1,0 +1,26 @@
+import * as Context from "effect/Context"
+import { defaultLimits } from "../../generated/defaults.js"
+import { type Masker, makeMasker } from "./masking.js"
+import { secretsIn } from "./secrets.js"
+
+/** Settings that every layer can read. Each has a safe default, which an entry point may replace. */
+
+export type LimitValues = Readonly<typeof defaultLimits>
+
+export class Limits extends Context.Reference<Limits>()("evalwitness/Limits", {
+  defaultValue: (): LimitValues => defaultLimits
+}) {}
+
+export class Masking extends Context.Reference<Masking>()("evalwitness/Masking", {
+  defaultValue: (): Masker => makeMasker(secretsIn(process.env))
+}) {}
+
+/** How many milliseconds a call waits for indexing before it answers with progress instead. */
+export class Patience extends Context.Reference<Patience>()("evalwitness/Patience", {
+  defaultValue: (): number => Number.POSITIVE_INFINITY
+}) {}
+
+/** Told how far a long job has got; `done` equals `total` at the end. */
+export class Progress extends Context.Reference<Progress>()("evalwitness/Progress", {
+  defaultValue: (): ((job: string, done: number, total: number) => void) => () => {}
+}) {}

@@ -1,0 +1,41 @@
+import type { Masker } from "./masking.js"
+import type { Eval, Run, RunHeader } from "./run.js"
+
+/** A masked run beside its JSON, an eval at a time: the whole may be longer than any string can be. */
+export interface StoredRun {
+  readonly run: Run
+  readonly headerJson: string
+  readonly evalJson: ReadonlyArray<string>
+}
+
+function masked<Value>(value: Value, masker: Masker): { readonly value: Value; readonly json: string } {
+  const json = JSON.stringify(value)
+  if (!masker.suspects(json)) return { value, json }
+  const safe = masker.record(value)
+  return { value: safe, json: JSON.stringify(safe) }
+}
+
+/** The only way into a record or the index, so that nothing gets there unmasked. */
+export function forStorage({ evals, ...rest }: Run, masker: Masker): StoredRun {
+  const header = masked<RunHeader>(rest, masker)
+  const parts = evals.map((evaluation) => masked<Eval>(evaluation, masker))
+  return {
+    run: { ...header.value, evals: parts.map(({ value }) => value) },
+    headerJson: header.json,
+    evalJson: parts.map(({ json }) => json)
+  }
+}
+
+const PIECE_LENGTH = 1 << 20
+
+/** The record's text, with one eval on each line so that it diffs well. */
+export function* recordText({ headerJson, evalJson }: Omit<StoredRun, "run">): Iterable<string> {
+  let piece = `${headerJson.slice(0, -1)},"evals":[`
+  for (const [position, json] of evalJson.entries()) {
+    piece += `${position > 0 ? "," : ""}\n${json}`
+    if (piece.length < PIECE_LENGTH) continue
+    yield piece
+    piece = ""
+  }
+  yield `${piece}\n]}\n`
+}

@@ -1,0 +1,167 @@
+import { messageOf } from "../domain/errors.js"
+import { Refusal, tooDeep } from "./reader.js"
+
+const NEWLINE = 10
+const SPACE = 32
+const QUOTE = 34
+const COMMA = 44
+const LESS_THAN = 60
+const LETTER_I = 73
+const LETTER_N = 78
+const OPEN_ARRAY = 91
+const BACKSLASH = 92
+const CLOSE_ARRAY = 93
+const OPEN_OBJECT = 123
+const CLOSE_OBJECT = 125
+
+/** Keys are remembered only this deep, which covers every array that is handed over in pieces. */
+const KEY_DEPTH = 3
+
+export interface JsonHandlers {
+  /** The dotted paths of the arrays of objects to hand over one item at a time. They are left empty in the document. */
+  readonly paths: ReadonlySet<string>
+  readonly onItem: (path: string, item: unknown) => void
+  readonly onDocument: (document: unknown) => void
+  readonly maxDepth: number
+}
+
+/**
+ * Cuts JSON or JSON Lines of any size into pieces for `JSON.parse`, which does the real parsing. It follows only
+ * brackets and strings, so it is several times faster than a streaming parser, and stops at once on deep nesting.
+ */
+export class JsonStream {
+  private readonly handlers: JsonHandlers
+  private readonly keys: Array<string> = []
+  private document = ""
+  private item: string | null = null
+  private array: { readonly path: string; readonly depth: number } | null = null
+  private depth = 0
+  private line = 1
+  private inString = false
+  private skip = 0
+  private key = ""
+
+  constructor(handlers: JsonHandlers) {
+    this.handlers = handlers
+  }
+
+  write(text: string): void {
+    let from = Math.min(this.inString ? 0 : this.skip, text.length)
+    const keepUpTo = (end: number): void => {
+      if (this.item !== null) this.item += text.slice(from, end)
+      else if (this.depth > 0 && !this.array) this.document += text.slice(from, end)
+      from = end
+    }
+
+    let at = this.skip
+    if (this.inString) at = this.endOfString(text, at)
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at)
+      if (code <= SPACE) {
+        if (code === NEWLINE) this.line++
+      } else if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
+        if (this.depth === 0 || this.depth === this.array?.depth) {
+          from = at
+          if (this.array) this.item = ""
+        }
+        if (++this.depth > this.handlers.maxDepth) throw tooDeep(this.handlers.maxDepth)
+        if (this.item === null && this.enter(code === OPEN_ARRAY)) {
+          this.document += text.slice(from, at + 1)
+          from = at + 1
+        }
+      } else if (this.depth === 0) {
+        throw this.unexpected(text, at)
+      } else if (code === CLOSE_OBJECT || code === CLOSE_ARRAY) {
+        if (this.depth === this.array?.depth) {
+          this.array = null
+          from = at
+        }
+        const endsPiece = this.depth === 1 || this.depth - 1 === this.array?.depth
+        if (endsPiece) keepUpTo(at + 1)
+        this.depth--
+        if (endsPiece) this.endPiece()
+      } else if (code === LESS_THAN || (this.depth === this.array?.depth && code !== COMMA)) {
+        throw this.unexpected(text, at)
+      } else if (code === QUOTE) {
+        this.key = ""
+        at = this.endOfString(text, at + 1) - 1
+      } else if (code === LETTER_N || code === LETTER_I) {
+        // Python writes NaN and Infinity bare. 1e999 parses as Infinity, with or without a sign.
+        const [length, json] = code === LETTER_N ? ["NaN".length, "null"] : ["Infinity".length, "1e999"]
+        keepUpTo(at)
+        if (this.item === null) this.document += json
+        else this.item += json
+        from = at + length
+        at += length - 1
+      }
+    }
+    this.skip = at - text.length
+    if (from < text.length) keepUpTo(text.length)
+  }
+
+  end(): void {
+    if (this.depth > 0)
+      throw new Refusal(
+        `it is cut off at line ${this.line}, in the middle of its JSON. Wait for the run to end, or write the file again.`
+      )
+  }
+
+  /** The place after the closing quote, or at or past the end of the text while the string goes on. */
+  private endOfString(text: string, start: number): number {
+    for (let at = start; ; ) {
+      const quote = text.indexOf('"', at)
+      const end = quote < 0 ? text.length : quote
+      let backslashes = 0
+      while (end - backslashes > start && text.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++
+      const escaped = backslashes % 2
+      if (quote >= 0 && escaped) {
+        at = quote + 1
+        continue
+      }
+      if (this.item === null && this.depth <= KEY_DEPTH && this.key.length < 64)
+        this.key += text.slice(start, Math.min(end, start + 64))
+      this.inString = quote < 0
+      return quote < 0 ? Math.max(start, end + escaped) : quote + 1
+    }
+  }
+
+  /** Notes the key that leads into a new level. True when that level is one of the arrays to hand over. */
+  private enter(isArray: boolean): boolean {
+    if (this.depth < 2 || this.depth > KEY_DEPTH + 1) return false
+    this.keys.length = this.depth - 2
+    this.keys.push(this.key)
+    this.key = ""
+    const path = this.keys.join(".")
+    if (isArray && this.handlers.paths.has(path)) this.array = { path, depth: this.depth }
+    return this.array !== null
+  }
+
+  private endPiece(): void {
+    const { array, item, document } = this
+    if (array && item !== null) {
+      this.item = null
+      this.handlers.onItem(array.path, this.parse(item))
+    } else {
+      this.document = ""
+      this.handlers.onDocument(this.parse(document))
+    }
+  }
+
+  private parse(json: string): unknown {
+    try {
+      return JSON.parse(json)
+    } catch (error) {
+      // V8 quotes a few characters of the text, which could be a piece of a secret.
+      const problem = messageOf(error).replace(/(?: in JSON)? at position .*|, (?:\.\.\.)?".*/s, "")
+      throw new Refusal(`it is not valid JSON before line ${this.line + 1} (${problem}). Write the file again.`)
+    }
+  }
+
+  private unexpected(text: string, at: number): Refusal {
+    return text.startsWith("<<<", at)
+      ? new Refusal(`it has a merge conflict at line ${this.line}. Resolve it, or restore the file.`)
+      : new Refusal(
+          `it has an unexpected ${JSON.stringify(text[at])} at line ${this.line}, so it is not a runner's JSON.`
+        )
+  }
+}

@@ -1,0 +1,188 @@
+import type { Assertion, AttemptRecord, Judgement, Usage } from "../../generated/run.js"
+import { distinct, present } from "../domain/collections.js"
+import { digest, digestOfValue } from "../domain/identity.js"
+import {
+  asAmount,
+  asNumber,
+  asObject,
+  asObjects,
+  asText,
+  isObject,
+  type JsonObject,
+  parseOrUndefined
+} from "../domain/loose-json.js"
+import { oneLine, textOf } from "../domain/text.js"
+import { chatTranscript, isToolCall } from "./chat.js"
+import { keptText, tagsOf } from "./content.js"
+
+/** One promptfoo result, reduced to what a record keeps, so that the row itself can be dropped. */
+export interface Row {
+  readonly rowId: string | undefined
+  readonly position: number | undefined
+  readonly repeat: number | undefined
+  readonly column: number | undefined
+  readonly provider: string
+  readonly providerId: string
+  readonly promptLabel: string
+  readonly vars: string
+  /** Absent in version 2, whose rows are joined to their tests afterwards. */
+  readonly test: Test | undefined
+  readonly attempt: AttemptRecord
+}
+
+export interface Test {
+  readonly description: string | undefined
+  readonly tags: ReadonlyArray<string>
+  readonly assertions: string
+  readonly judges: string
+}
+
+const MODEL_GRADED = /^(?:not-)?(?:llm-rubric|factuality|g-eval|model-graded-|answer-relevance|context-)/
+
+const providerName = (provider: unknown): string | undefined => asText(provider) ?? asText(asObject(provider).id)
+
+const flattened = (assertions: unknown): Array<JsonObject> =>
+  asObjects(assertions).flatMap((assertion) => (assertion.assert ? flattened(assertion.assert) : [assertion]))
+
+export function readTest(test: JsonObject): Test {
+  const graded = flattened(test.assert).filter(({ type }) => MODEL_GRADED.test(textOf(type)))
+  const defaultJudge = providerName(asObject(test.options).provider) ?? "default"
+  return {
+    description: asText(keptText(test.description).trim()),
+    tags: tagsOf(test.metadata),
+    assertions: digestOfValue([test.assert, test.threshold]),
+    judges: distinct(graded.map(({ provider }) => providerName(provider) ?? defaultJudge)).join(", ")
+  }
+}
+
+/** An assert-set is listed with its children inside it and again beside it, so only those beside it count. */
+function componentsOf(grading: JsonObject): Array<JsonObject> {
+  const components = asObjects(grading.componentResults).filter(
+    (component) => !component.componentResults || component.assertion
+  )
+  return components.length === 0 && grading.assertion ? [grading] : components
+}
+
+const graderBroke = (component: JsonObject): boolean => Boolean(asObject(component.metadata).graderError)
+
+function readAssertion(component: JsonObject, rowPassed: boolean): Assertion {
+  const { type, value, metric } = asObject(component.assertion)
+  const matcher = asText(type) ?? "assertion"
+  const expected = keptText(value)
+  // A label is not masked until later, so it is cut between words: a cut inside a secret would hide it from masking.
+  const shown =
+    expected.length > 80
+      ? `${oneLine(expected, 80).replace(/\S*$/, "")}… ${digest(expected).slice(0, 6)}`
+      : oneLine(expected, 80)
+  const status = component.pass === true ? "pass" : graderBroke(component) ? "error" : "fail"
+  return {
+    label: shown ? `${matcher}: ${shown}` : matcher,
+    matcher,
+    status,
+    labelled: asText(metric) !== undefined,
+    soft: status !== "pass" && rowPassed,
+    message: status === "pass" ? undefined : keptText(component.reason)
+  }
+}
+
+function readJudgement(component: JsonObject): Judgement | undefined {
+  const { type, value, threshold, provider } = asObject(component.assertion)
+  if (!MODEL_GRADED.test(textOf(type)) || graderBroke(component)) return undefined
+  return {
+    question: keptText(value ?? type),
+    verdict: component.pass === true ? "pass" : "fail",
+    score: asNumber(component.score) ?? null,
+    threshold: asNumber(threshold) ?? null,
+    model: providerName(provider)
+  }
+}
+
+function readUsage(tokenUsage: unknown): Usage | null {
+  const { prompt, completion, cached, total, completionDetails } = asObject(tokenUsage)
+  const [input, output, cacheRead] = [asAmount(prompt), asAmount(completion), asAmount(cached)]
+  const all = asAmount(total) || (input ?? 0) + (output ?? 0)
+  if (all === 0) return null
+  return {
+    // promptfoo counts cached tokens inside the prompt's, except on a cache hit, where the prompt's are 0.
+    input: input === undefined ? null : Math.max(0, input - (cacheRead ?? 0)),
+    output: output ?? null,
+    cacheRead: cacheRead ?? null,
+    reasoning: asAmount(asObject(completionDetails).reasoning) || undefined,
+    total: all
+  }
+}
+
+function outcomeOf(row: JsonObject, failed: ReadonlyArray<JsonObject>): readonly [outcome: string, errorKind: string] {
+  if (row.success === true) return ["pass", ""]
+  if (row.failureReason === 2 || (!row.failureReason && !isObject(row.gradingResult))) return ["infra_error", "infra"]
+  return failed.length > 0 && failed.every(graderBroke) ? ["infra_error", "judge"] : ["fail", "assertion"]
+}
+
+/** Null when the prompt and the output are plain text, which the attempt already holds. */
+function transcriptOf(prompt: string, output: unknown): AttemptRecord["transcript"] {
+  const chat = /^\s*\[/.test(prompt) ? asObjects(parseOrUndefined(prompt)).filter(({ role }) => role) : []
+  const callsTools = Array.isArray(output) && output.some(isToolCall)
+  if (chat.length === 0 && !callsTools) return undefined
+  const reply = callsTools
+    ? { role: "assistant", tool_calls: output }
+    : { role: "assistant", content: keptText(output) }
+  return chatTranscript([...(chat.length > 0 ? chat : [{ role: "user", content: prompt }]), reply])
+}
+
+export const isRow = (value: unknown): value is JsonObject =>
+  isObject(value) && typeof value.success === "boolean" && isObject(value.provider)
+
+export function readRow(row: JsonObject): Row {
+  const [provider, prompt, response, grading] = [
+    asObject(row.provider),
+    asObject(row.prompt),
+    asObject(row.response),
+    asObject(row.gradingResult)
+  ]
+  const components = componentsOf(grading)
+  const [outcome, kind] = outcomeOf(
+    row,
+    components.filter(({ pass }) => pass !== true)
+  )
+  const input = keptText(prompt.raw)
+  const transcript = transcriptOf(input, response.output)
+  const judgements = present(components.map(readJudgement))
+  const providerId = asText(provider.id) ?? "provider"
+  return {
+    rowId: asText(row.id),
+    position: asNumber(row.testIdx),
+    repeat: asNumber(row.repeatIndex),
+    column: asNumber(row.promptIdx),
+    provider: asText(provider.label) ?? providerId,
+    providerId,
+    promptLabel: keptText(prompt.label ?? prompt.display),
+    vars: digestOfValue(row.vars ?? asObject(row.testCase).vars),
+    test: isObject(row.testCase) ? readTest(row.testCase) : undefined,
+    attempt: {
+      outcome,
+      error: outcome === "pass" ? null : { kind, message: keptText(row.error ?? grading.reason ?? response.error) },
+      input: transcript ? undefined : input,
+      output: response.output == null ? null : keptText(response.output),
+      transcript,
+      score: outcome === "infra_error" ? null : (asNumber(row.score) ?? null),
+      usage: readUsage(response.tokenUsage),
+      judgeTokens: asAmount(asObject(grading.tokensUsed).total) || undefined,
+      // The row's own cost is 0 when the provider reported none.
+      costUsd: asAmount(response.cost) ?? (asAmount(row.cost) || null),
+      latencyMs: asAmount(row.latencyMs) ?? null,
+      cached: response.cached === true || undefined,
+      assertions: components.map((component) => readAssertion(component, outcome === "pass")),
+      judgements: judgements.length > 0 ? judgements : undefined
+    }
+  }
+}
+
+/** JSON Lines hold no template, so it is recovered by putting the variables' names back in a rendered prompt. */
+export function recoverTemplate(row: JsonObject): string {
+  const vars = Object.entries(asObject(row.vars))
+    .map(([name, value]) => [name, textOf(value)] as const)
+    .filter(([, value]) => value.length > 2)
+    .sort(([, a], [, b]) => b.length - a.length)
+  const rendered = textOf(asObject(row.prompt).raw)
+  return keptText(vars.reduce((text, [name, value]) => text.split(value).join(`{{${name}}}`), rendered))
+}

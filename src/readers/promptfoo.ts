@@ -1,0 +1,191 @@
+import type { CellRecord, EvalRecord } from "../../generated/run.js"
+import { commonest, distinct, groupBy, present, sortBy } from "../domain/collections.js"
+import { cellKey, completeRun } from "../domain/complete-run.js"
+import { digest, digestOfValue } from "../domain/identity.js"
+import { asAmount, asObject, asObjects, asText, isObject, type JsonObject } from "../domain/loose-json.js"
+import type { Draft } from "../domain/run.js"
+import { oneLine } from "../domain/text.js"
+import { isoTime, keptText } from "./content.js"
+import { isRow, type Row, readRow, readTest, recoverTemplate, type Test } from "./promptfoo-row.js"
+import { type FileFacts, type JsonReader, Refusal } from "./reader.js"
+
+/** promptfoo's JSON (versions 2 and 3) and JSON Lines. */
+
+const TEMPLATE_SAMPLES = 25
+const UNKNOWN_TEST: Test = { description: undefined, tags: [], assertions: "", judges: "" }
+
+interface Collected {
+  readonly rows: Array<Row>
+  /** Version 2 keeps tests in a table, joined to rows by their variables. */
+  readonly testsByVars: Map<string, Test>
+  readonly recoveredTemplates: Map<string, Array<string>>
+}
+
+const columnOf = (row: Row): string =>
+  row.column === undefined ? `${row.provider}\n${row.promptLabel}` : String(row.column)
+
+/** An unlabelled prompt has its whole template for a label. */
+const promptName = (label: string): string =>
+  label.length <= 48 && !label.includes("\n")
+    ? label
+    : `${oneLine(label, 40).replace(/\S*$/, "")}… ${digest(label).slice(0, 6)}`
+
+function providerSettings(config: JsonObject, row: Row, occurrence: number): string | undefined {
+  const providers = asObjects(config.providers).filter(({ id, label }) => (label ?? id) === row.provider)
+  // A rotated key is no change to what is under test.
+  const { apiKey, headers, ...settings } = asObject(providers[occurrence]?.config)
+  return Object.keys(settings).length > 0 ? digestOfValue(settings) : undefined
+}
+
+/** What each of the run's columns (a provider and a prompt) contributes to its cells. */
+function readColumns({ rows, recoveredTemplates }: Collected, document: JsonObject) {
+  const results = asObject(document.results)
+  const stated = asObjects(results.prompts ?? asObject(asObject(results.table).head).prompts)
+  const firstRows = sortBy(
+    Array.from(groupBy(rows, columnOf).values(), ([first]) => first),
+    (row) => row.column ?? 0
+  )
+  const onePrompt = distinct(firstRows.map(({ promptLabel }) => promptLabel)).length === 1
+  const occurrences = new Map<string, number>()
+  return new Map(
+    firstRows.map((row) => {
+      const prompt = promptName(row.promptLabel)
+      const occurrence = occurrences.get(cellKey(row.provider, prompt)) ?? 0
+      occurrences.set(cellKey(row.provider, prompt), occurrence + 1)
+      const harness = occurrence === 0 ? row.provider : `${row.provider} (${occurrence + 1})`
+      const raw = (
+        row.column === undefined ? stated.find(({ label }) => label === row.promptLabel) : stated[row.column]
+      )?.raw
+      const recovered = commonest(recoveredTemplates.get(columnOf(row)) ?? [])?.item
+      const template =
+        raw === undefined ? (recovered ?? row.promptLabel) : keptText(raw).replace(/\{\{ ?(\w+) ?\}\}/g, "{{$1}}")
+      const settings = providerSettings(asObject(document.config), row, occurrence)
+      const harnessParts = { provider: digest(row.providerId), prompt: digest(template), ...(settings && { settings }) }
+      const environment = onePrompt ? "-" : prompt
+      const cell: CellRecord = {
+        key: cellKey(harness, environment),
+        harness,
+        harnessKind: "promptfoo",
+        model: row.providerId,
+        environment,
+        prompt,
+        harnessParts
+      }
+      return [
+        columnOf(row),
+        { cell, prompt: { label: prompt, template }, harnessHash: digestOfValue(harnessParts) }
+      ] as const
+    })
+  )
+}
+
+type Columns = ReturnType<typeof readColumns>
+
+function readEval(id: string, rows: readonly [Row, ...Array<Row>], test: Test, columns: Columns): EvalRecord {
+  const sources = [
+    { path: "input", sha256: rows[0].vars },
+    { path: "assertions", sha256: test.assertions }
+  ]
+  const parts = { sources: digest(rows[0].vars + test.assertions), judge: test.judges ? digest(test.judges) : null }
+  const byColumn = groupBy(rows, columnOf)
+  const used = [...columns].filter(([column]) => byColumn.has(column))
+  return {
+    id,
+    tags: test.tags,
+    sources,
+    cells: used.map(([, { cell, harnessHash }]) => ({
+      ...cell,
+      fingerprintParts: { sources: parts.sources, harness: harnessHash, judge: parts.judge }
+    })),
+    attempts: used.flatMap(([column, { cell }]) =>
+      sortBy(byColumn.get(column) ?? [], (row) => row.repeat ?? 0).map(({ attempt }) => ({
+        cell: cell.key,
+        ...attempt
+      }))
+    )
+  }
+}
+
+function readEvals({ rows, testsByVars }: Collected, columns: Columns): Array<EvalRecord> {
+  const testOf = (row: Row): Test => row.test ?? testsByVars.get(row.vars) ?? UNKNOWN_TEST
+  const byDescription = groupBy(
+    sortBy(rows, (row) => row.position ?? 0),
+    (row) => testOf(row).description
+  )
+  return [...byDescription].flatMap(([description, described]) => {
+    const byVars = groupBy(described, ({ vars }) => vars)
+    return [...byVars].flatMap(([vars, alike]) => {
+      const name =
+        description !== undefined && byVars.size === 1 ? description : `${description ?? "test"} [${vars.slice(0, 8)}]`
+      // Tests that differ only in their assertions are different tests, not repeats.
+      const byAssertions = groupBy(alike, (row) => testOf(row).assertions)
+      return Array.from(byAssertions, ([assertions, same]) =>
+        readEval(byAssertions.size === 1 ? name : `${name} [${assertions.slice(0, 8)}]`, same, testOf(same[0]), columns)
+      )
+    })
+  })
+}
+
+function readRun(collected: Collected, document: JsonObject, file: FileFacts): Draft {
+  const [results, config] = [asObject(document.results), asObject(document.config)]
+  const columns = readColumns(collected, document)
+  const evals = readEvals(collected, columns)
+  const startedAt = isoTime(results.timestamp)
+  const runnerId = asText(document.evalId)
+  const rowIds = present(collected.rows.map(({ rowId }) => rowId)).sort()
+  const tests = [...collected.testsByVars.values(), ...present(collected.rows.map(({ test }) => test))]
+  const judges = distinct(tests.map(({ judges }) => judges).filter(Boolean)).sort()
+  return completeRun({
+    format: "promptfoo",
+    name: asText(keptText(config.description)),
+    startedAt: startedAt ?? file.modifiedAt,
+    durationMs: asAmount(asObject(results.stats).durationMs) ?? null,
+    stack: { judge: { model: judges.join(", ") || null } },
+    prompts: Array.from(groupBy(columns.values(), ({ prompt }) => prompt.label).values(), ([{ prompt }]) => prompt),
+    origin: {
+      runnerId,
+      runnerVersion: asText(asObject(document.metadata).promptfooVersion),
+      identities: present([rowIds.length > 0 ? rowIds.join() : JSON.stringify([startedAt, evals]), runnerId]).map(
+        digest
+      )
+    },
+    evals
+  })
+}
+
+export function promptfooReader(): JsonReader {
+  const collected: Collected = { rows: [], testsByVars: new Map(), recoveredTemplates: new Map() }
+  let lines = 0
+
+  const takeLine = (line: unknown): boolean => {
+    if (!isRow(line)) return false
+    const row = readRow(line)
+    const templates = collected.recoveredTemplates.get(columnOf(row)) ?? []
+    if (templates.length < TEMPLATE_SAMPLES)
+      collected.recoveredTemplates.set(columnOf(row), [...templates, recoverTemplate(line)])
+    collected.rows.push(row)
+    lines++
+    return true
+  }
+  const takeResult = (result: unknown): boolean => {
+    if (!isRow(result))
+      throw new Refusal(
+        `result ${collected.rows.length + 1} has no \`success\` or no \`provider\`. Write the file again with promptfoo.`
+      )
+    collected.rows.push(readRow(result))
+    return true
+  }
+  const takeTableRow = (tableRow: unknown): boolean => {
+    const test = asObject(asObject(tableRow).test)
+    collected.testsByVars.set(digestOfValue(test.vars), readTest(test))
+    return true
+  }
+
+  return {
+    items: { "": takeLine, "results.results": takeResult, "results.table.body": takeTableRow },
+    finish: (document, file) => {
+      const { results, stats } = asObject(document.results)
+      return lines > 0 || (Array.isArray(results) && isObject(stats)) ? readRun(collected, document, file) : undefined
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { createHash, type Hash } from "node:crypto"
+import { open } from "node:fs/promises"
+import { basename } from "node:path"
+import * as Effect from "effect/Effect"
+import { messageOf, UnreadableFile } from "../domain/errors.js"
+import { asObject, asText } from "../domain/loose-json.js"
+import type { Draft } from "../domain/run.js"
+import { encodingOf } from "./decode-text.js"
+import { JsonStream } from "./json-stream.js"
+import { promptfooReader } from "./promptfoo.js"
+import { type FileFacts, formatBytes, type JsonReader, type ReadOptions, Refusal } from "./reader.js"
+import { recordReader } from "./record.js"
+
+/** From a file to a run: recognises the format by content, and hands over to its reader. */
+
+const JSON_READERS: ReadonlyArray<(options: ReadOptions) => JsonReader> = [recordReader, promptfooReader]
+
+const KNOWN_FORMATS = "evalwitness reads promptfoo JSON and JSONL, and reeval's and its own records."
+
+const CHUNK_BYTES = 256 * 1024
+
+export async function readJson(text: AsyncIterable<string>, file: FileFacts, options: ReadOptions): Promise<Draft> {
+  const readers = JSON_READERS.map((make) => make(options))
+  const offer = (path: string, item: unknown): boolean => readers.some(({ items }) => items[path]?.(item))
+  let [documents, rest]: [number, unknown] = [0, undefined]
+  const stream = new JsonStream({
+    paths: new Set(readers.flatMap(({ items }) => Object.keys(items)).filter(Boolean)),
+    maxDepth: options.maxDepth,
+    onItem: offer,
+    onDocument: (document) => {
+      if (!offer("", document)) rest = document
+      if (++documents > 1 && rest !== undefined)
+        throw new Refusal(`it holds several JSON values that are not all results. ${KNOWN_FORMATS}`)
+    }
+  })
+  for await (const piece of text) stream.write(piece)
+  stream.end()
+  if (documents === 0) throw new Refusal("it is empty. Check that the run finished and wrote its results.")
+
+  for (const { finish } of readers) {
+    const draft = finish(asObject(rest), file)
+    if (draft) return draft
+  }
+  const kind = asText(asObject(rest).kind)
+  throw new Refusal(`it is JSON${kind ? ` of the kind "${kind}"` : ""}, but no run that we know. ${KNOWN_FORMATS}`)
+}
+
+async function* decoded(
+  bytes: AsyncIterable<Buffer>,
+  encoding: string,
+  hash: Hash,
+  options: ReadOptions
+): AsyncIterable<string> {
+  const decoder = new TextDecoder(encoding)
+  for await (const chunk of bytes) {
+    hash.update(chunk)
+    options.onProgress?.(chunk.length)
+    yield decoder.decode(chunk, { stream: true })
+  }
+}
+
+async function readFile(path: string, options: ReadOptions, signal: AbortSignal): Promise<Draft> {
+  const handle = await open(path)
+  try {
+    const { size, mtime } = await handle.stat()
+    if (size > options.maxFileBytes) {
+      throw new Refusal(
+        `it is ${formatBytes(size)}, over the limit of ${formatBytes(options.maxFileBytes)}. Raise limits.maxFileBytes to read it.`
+      )
+    }
+    const file = { name: basename(path), modifiedAt: mtime.toISOString() }
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(1024), 0, 1024, 0)
+    const start = buffer.subarray(0, bytesRead)
+    const encoding = encodingOf(start)
+    if (!/^\s*(?:[{[<]|$)/.test(new TextDecoder(encoding).decode(start)))
+      throw new Refusal(`it is no results file that we know. ${KNOWN_FORMATS}`)
+
+    const hash = createHash("sha256")
+    const bytes = handle.createReadStream({ start: 0, highWaterMark: CHUNK_BYTES, autoClose: false, signal })
+    const draft = await readJson(decoded(bytes, encoding, hash, options), file, options)
+    return draft.format === "reeval"
+      ? draft
+      : { ...draft, origin: { file: file.name, sha256: hash.digest("hex"), ...draft.origin } }
+  } finally {
+    await handle.close()
+  }
+}
+
+const SYSTEM_REASONS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file. Check the path.",
+  EACCES: "permission to read it was denied.",
+  EISDIR: "it is a folder."
+}
+
+export const reasonOf = (error: unknown): string =>
+  error instanceof Refusal
+    ? error.message
+    : (SYSTEM_REASONS[String(asObject(error).code)] ?? `it could not be read (${messageOf(error)}).`)
+
+/** `shownAs` is the file's name in a message. */
+export const readRun = (path: string, options: ReadOptions, shownAs = path): Effect.Effect<Draft, UnreadableFile> =>
+  Effect.tryPromise({
+    try: (signal) => readFile(path, options, signal),
+    catch: (error) => new UnreadableFile({ file: shownAs, reason: reasonOf(error) })
+  })

@@ -1,0 +1,79 @@
+import * as Either from "effect/Either"
+import { RunRecord } from "../../generated/run.js"
+import { completeRun } from "../domain/complete-run.js"
+import { digest } from "../domain/identity.js"
+import type { JsonObject } from "../domain/loose-json.js"
+import { type Draft, OUTCOMES } from "../domain/run.js"
+import { check, describeIssues } from "../domain/schema-issues.js"
+import { isoTime } from "./content.js"
+import { type FileFacts, type JsonReader, Refusal } from "./reader.js"
+import { currentReevalRecord, isReevalKind } from "./reeval.js"
+
+/** Our own record, and reeval's, which differs from it only in age. */
+
+const OWN_KIND = "evalwitness-run"
+
+function firstRepeat(keys: ReadonlyArray<string>): string | undefined {
+  const seen = new Set<string>()
+  return keys.find((key) => seen.size === seen.add(key).size)
+}
+
+function assertDistinctKeys({ evals }: Draft): void {
+  const repeated =
+    firstRepeat(evals.map(({ key }) => key)) ??
+    firstRepeat(evals.flatMap(({ attempts }) => attempts.map(({ key }) => key))) ??
+    firstRepeat(evals.flatMap(({ key, cells }) => cells.map((cell) => `${key} # ${cell.key}`)))
+  if (repeated !== undefined)
+    throw new Refusal(
+      `"${repeated}" occurs twice. List each eval once, with all its attempts, and give each attempt its own n.`
+    )
+}
+
+/** reeval may add outcomes, which are kept as text. In a record written by hand an unknown one is a slip. */
+function withKnownOutcomes(record: RunRecord): RunRecord {
+  const known = (typed: string, id: string): string => {
+    if (OUTCOMES.includes(typed)) return typed
+    const outcome = typed.trim().toLowerCase()
+    if (OUTCOMES.includes(outcome)) return outcome
+    throw new Refusal(`an attempt of "${id}" has the outcome "${typed}". Use one of ${OUTCOMES.join(", ")}.`)
+  }
+  const evals = record.evals.map((evaluation) => ({
+    ...evaluation,
+    attempts: evaluation.attempts.map((attempt) => ({ ...attempt, outcome: known(attempt.outcome, evaluation.id) }))
+  }))
+  return { ...record, evals }
+}
+
+export function readRecord(document: JsonObject, file: FileFacts): Draft {
+  const { kind, schemaVersion } = document
+  if (typeof schemaVersion === "number" && schemaVersion > 1) {
+    throw new Refusal(`its schemaVersion is ${schemaVersion}, and this version reads only 1. Upgrade evalwitness.`)
+  }
+  const isReeval = isReevalKind(kind)
+  const checked = check(RunRecord, isReeval ? { ...currentReevalRecord(document), kind: OWN_KIND } : document, "first")
+  if (Either.isLeft(checked))
+    throw new Refusal(`it is not a valid run record: ${describeIssues(checked.left, "the record")}`)
+
+  const record = isReeval ? checked.right : withKnownOutcomes(checked.right)
+  const startedAt = record.startedAt === undefined ? file.modifiedAt : isoTime(record.startedAt)
+  if (!startedAt)
+    throw new Refusal(
+      `its startedAt, "${record.startedAt}", is not an ISO 8601 time. Write it like 2026-01-31T09:30:00Z.`
+    )
+  const identify = (): Array<string> => [digest(record.runId ?? record.origin?.runnerId ?? JSON.stringify(record))]
+  const origin = isReeval ? record.origin : { ...record.origin, identities: record.origin?.identities ?? identify() }
+  const run = completeRun({ ...record, kind: String(kind), startedAt, origin })
+  assertDistinctKeys(run)
+  return run
+}
+
+export function recordReader(): JsonReader {
+  const evals: Array<unknown> = []
+  return {
+    items: { evals: (item) => evals.push(item) > 0 },
+    finish: (document, file) =>
+      document.kind === OWN_KIND || isReevalKind(document.kind)
+        ? readRecord(Array.isArray(document.evals) ? { ...document, evals } : document, file)
+        : undefined
+  }
+}

@@ -1,0 +1,82 @@
+import { asArray, asNumber, asObject, asObjects, asText, isObject, type JsonObject } from "../domain/loose-json.js"
+
+/** Brings every shape of reeval's record to the one that the run schema describes. */
+
+export const isReevalKind = (kind: unknown): boolean => kind === "reeval-run" || kind === "es-run"
+
+/** Defaults go last, so that a field that is there keeps its place. */
+function withDefaults(value: JsonObject, defaults: JsonObject): JsonObject {
+  return { ...value, ...Object.fromEntries(Object.entries(defaults).filter(([name]) => value[name] === undefined)) }
+}
+
+const eachObject = (list: unknown, change: (item: JsonObject) => JsonObject): unknown =>
+  Array.isArray(list) ? list.map((item) => (isObject(item) ? change(item) : item)) : list
+
+function currentAttempt(attempt: JsonObject): JsonObject {
+  const later = { judgements: attempt.judgments, costUsd: asNumber(asObject(attempt.cost).usd) }
+  const activity = isObject(attempt.activity)
+    ? withDefaults(attempt.activity, { stalledTools: 0, maxToolMs: null })
+    : undefined
+  return withDefaults({ ...attempt, activity }, { effort: null, servedEffort: null, ...later })
+}
+
+function currentEval(evaluation: JsonObject): JsonObject {
+  const cells = eachObject(evaluation.cells, (cell) => withDefaults(cell, { effort: null }))
+  return withDefaults(
+    { ...evaluation, cells, attempts: eachObject(evaluation.attempts, currentAttempt) },
+    { todo: false }
+  )
+}
+
+const isFolded = (evaluation: JsonObject): boolean => Array.isArray(evaluation.cases)
+
+function unfoldCases(evaluation: JsonObject): Array<JsonObject> {
+  if (!isFolded(evaluation)) return [evaluation]
+  const { cases, caseCount, lifts, ...shared } = evaluation
+  return asObjects(cases).map(({ key, index, name, outcome, passRate, fingerprint, cells, answers }) => {
+    const suffix = ` [${String(key)}]`
+    const attempts = asObjects(evaluation.attempts).filter((attempt) => attempt.case === key)
+    const [outerId, outerName] = [String(evaluation.id), String(evaluation.name)]
+    const id =
+      asText(name) && outerId.endsWith(outerName) ? outerId.slice(0, -outerName.length) + name : outerId + suffix
+    const family = { id: evaluation.id, name: evaluation.name, case: index, cases: caseCount }
+    return currentEval({
+      ...shared,
+      id,
+      key: id,
+      name: name ?? outerName + suffix,
+      outcome,
+      passRate,
+      fingerprint,
+      cells,
+      answers,
+      attempts,
+      family
+    })
+  })
+}
+
+function familyOf({ id, file, group, name, cases, caseCount, cells, lifts }: JsonObject): JsonObject {
+  const rates = asObjects(cells).flatMap(({ key, rate }) => (isObject(rate) ? [{ cell: key, ...rate }] : []))
+  const outcome = asObjects(lifts).some((lift) => lift.outcome === "fail") ? "fail" : "pass"
+  const ran = asArray(cases).length
+  return { id, file, group, name, cases: caseCount ?? ran, ran, rates, lifts: lifts ?? [], outcome }
+}
+
+export function currentReevalRecord(record: JsonObject): JsonObject {
+  const stack = asObject(record.stack)
+  const harnesses = eachObject(stack.harnesses, (harness) =>
+    withDefaults(harness, { effort: null, resolvedModels: [], resolvedEffort: [] })
+  )
+  const evals = asObjects(record.evals).map(currentEval)
+  const folded = evals.filter(isFolded)
+  return {
+    ...record,
+    format: "reeval",
+    suite: asText(record.suite) ?? "reeval",
+    stack: withDefaults({ ...stack, harnesses }, { reeval: stack.es }),
+    plan: withDefaults(asObject(record.plan), { sandboxWarnings: [] }),
+    evals: Array.isArray(record.evals) ? evals.flatMap(unfoldCases) : record.evals,
+    ...(folded.length > 0 && { folded: evals, families: [...asArray(record.families), ...folded.map(familyOf)] })
+  }
+}

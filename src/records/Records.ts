@@ -1,0 +1,51 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { AnalysisEntry } from "../../generated/local-tools.js"
+import type { FileRef } from "../../generated/run.js"
+import type { InvalidInput, Unavailable, UnreadableFile } from "../domain/errors.js"
+import type { Draft } from "../domain/run.js"
+import type { StoredRun } from "../domain/stored-run.js"
+
+export interface RecordEntry {
+  /** Where the record is, in words fit for a warning. */
+  readonly location: string
+  /** Changes whenever the run that the record gives may have. */
+  readonly stamp: string
+  /** When two records hold one run, the lower rank is used. */
+  readonly rank: number
+  /** False for reeval's scratch runs. */
+  readonly recorded: boolean
+}
+
+export interface Listing {
+  readonly entries: ReadonlyArray<RecordEntry>
+  readonly warnings: ReadonlyArray<string>
+}
+
+export interface SideFile {
+  readonly text: string
+  /** False when the file no longer has the hash that the record gives. */
+  readonly intact: boolean
+}
+
+/** One project's run records, which are the truth that the index is derived from. */
+export class Records extends Context.Tag("evalwitness/Records")<
+  Records,
+  {
+    readonly list: Effect.Effect<Listing, Unavailable | InvalidInput>
+    readonly load: (location: string) => Effect.Effect<Draft, UnreadableFile | Unavailable>
+    /** Stores a run whole or not at all, replacing any with its id. */
+    readonly keep: (run: StoredRun) => Effect.Effect<RecordEntry, Unavailable>
+    /** A file from the run's own folder; null when it was not kept or lies outside. */
+    readonly sideFile: (location: string, ref: FileRef) => Effect.Effect<SideFile | null>
+    readonly analyses: (location: string, runId: string) => Effect.Effect<ReadonlyArray<AnalysisEntry>>
+    /** A commit (HEAD for null) and its ancestors, newest first; null when git can't tell. */
+    readonly ancestry: (commit: string | null, most: number) => Effect.Effect<Ancestry | null>
+  }
+>() {}
+
+export interface Ancestry {
+  readonly commits: ReadonlyArray<string>
+  /** In a shallow clone, a commit that is not listed may still be an ancestor. */
+  readonly shallow: boolean
+}

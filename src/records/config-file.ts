@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs"
+import { basename } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { Config, type LimitSettings } from "../../generated/config.js"
+import { defaultLimits } from "../../generated/defaults.js"
+import { InvalidInput, messageOf } from "../domain/errors.js"
+import { parseJson } from "../domain/parse-json.js"
+import { check, describeIssues } from "../domain/schema-issues.js"
+import type { LimitValues } from "../domain/settings.js"
+import { readText } from "./files.js"
+
+export const CONFIG_FILE = "evalwitness.json"
+
+/** No file, or an empty one, means all defaults. */
+export const readConfig = Effect.fnUntraced(function* (path: string) {
+  const invalid = (problem: string) => new InvalidInput({ message: `${basename(path)}: ${problem}` })
+  const text = yield* Effect.try({
+    try: () => (existsSync(path) ? readText(path) : ""),
+    catch: (error) => invalid(messageOf(error))
+  })
+  const json = yield* Either.mapLeft(parseJson(text.trim() === "" ? "{}" : text), invalid)
+  return yield* Either.mapLeft(check(Config, json), (issues) => invalid(describeIssues(issues, "the file")))
+})
+
+/** `maxFileBytes` is `EVALWITNESS_MAX_FILE_BYTES`. */
+export const variableFor = (setting: string): string => `EVALWITNESS_${setting.replace(/[A-Z]/g, "_$&").toUpperCase()}`
+
+/** The environment wins over the config file, which wins over the default. */
+export const limitsFrom = Effect.fnUntraced(function* (configured: LimitSettings = {}) {
+  const limits = { ...defaultLimits }
+  for (const name of Object.keys(limits) as Array<keyof LimitValues>) {
+    const typed = process.env[variableFor(name)]?.trim()
+    if (typed && !/^[1-9]\d*$/.test(typed))
+      return yield* new InvalidInput({ message: `${variableFor(name)} must be a whole number above 0.` })
+    limits[name] = typed ? Number(typed) : (configured[name] ?? limits[name])
+  }
+  return limits
+})

@@ -1,0 +1,94 @@
+import { existsSync, statSync } from "node:fs"
+import { basename, dirname, join, resolve } from "node:path"
+import * as Effect from "effect/Effect"
+import { InvalidInput, messageOf } from "../domain/errors.js"
+import type { LimitValues } from "../domain/settings.js"
+import { CONFIG_FILE, limitsFrom, readConfig } from "./config-file.js"
+import { namesIn } from "./files.js"
+import { DEFAULT_HISTORY, reevalConfigsIn, reevalHistory } from "./reeval-config.js"
+
+export interface ProjectOptions {
+  /** The project's folder. By default, the nearest one upward that has a config, runs or baselines. */
+  readonly project?: string | undefined
+  /** An evalwitness.json, or a reeval config. */
+  readonly config?: string | undefined
+  /** reeval's history folder. */
+  readonly historyDir?: string | undefined
+}
+
+export interface ProjectLayout {
+  readonly root: string
+  readonly configFile: string
+  readonly historyDir: string
+  readonly limits: LimitValues
+  readonly warnings: ReadonlyArray<string>
+}
+
+export const OWN_FOLDER = ".evalwitness"
+
+/** A cache alone marks nothing: a server leaves one wherever it was started. */
+const isProject = (folder: string): boolean =>
+  existsSync(join(folder, CONFIG_FILE)) ||
+  reevalConfigsIn(folder).length > 0 ||
+  existsSync(join(folder, OWN_FOLDER, "baselines.jsonl")) ||
+  namesIn(join(folder, OWN_FOLDER, "runs")).length > 0
+
+function nearestProject(start: string): string {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (isProject(folder)) return folder
+    if (folder === dirname(folder)) return start
+  }
+}
+
+const invalid = (message: string): InvalidInput => new InvalidInput({ message })
+
+const historyFrom = Effect.fnUntraced(function* (configs: ReadonlyArray<string>) {
+  const [config, rival] = configs
+  if (!config) return { dir: DEFAULT_HISTORY }
+  if (rival)
+    return yield* invalid(
+      `Both ${basename(config)} and ${basename(rival)} are here. Pass --config with the one that reeval uses.`
+    )
+  return yield* Effect.tryPromise({
+    try: () => reevalHistory(config),
+    catch: (error) =>
+      invalid(`${basename(config)} could not be read (${messageOf(error)}). Mend it, or pass --history-dir.`)
+  })
+})
+
+export const locateProject = Effect.fnUntraced(function* ({ project, config, historyDir }: ProjectOptions) {
+  const exists = (path: string, kind: "isFile" | "isDirectory") => existsSync(path) && statSync(path)[kind]()
+  if (project !== undefined && !exists(project, "isDirectory"))
+    return yield* invalid(`There is no folder ${project}. Pass the project's folder.`)
+  if (config !== undefined && !exists(config, "isFile"))
+    return yield* invalid(`There is no file ${config}. Pass an ${CONFIG_FILE} or a reeval config.`)
+
+  const root = yield* Effect.try({
+    try: () => resolve(project ?? (config ? dirname(config) : nearestProject(process.cwd()))),
+    catch: (error) => invalid(`Could not look for the project (${messageOf(error)}). Pass --project.`)
+  })
+  const isOurs = config?.toLowerCase().endsWith(".json")
+  const configFile = config && isOurs ? resolve(config) : join(root, CONFIG_FILE)
+  const settings = yield* readConfig(configFile)
+  const stated = historyDir ?? settings.historyDir
+  const history: { readonly dir: string; readonly warning?: string } = stated
+    ? {
+        dir:
+          historyDir && existsSync(historyDir) && !existsSync(resolve(root, historyDir)) ? resolve(historyDir) : stated
+      }
+    : yield* historyFrom(config && !isOurs ? [config] : reevalConfigsIn(root))
+  const folder = resolve(root, history.dir)
+  const warning =
+    stated && !existsSync(folder)
+      ? `The history folder ${stated} does not exist. Check --history-dir or historyDir.`
+      : history.warning
+
+  const layout: ProjectLayout = {
+    root,
+    configFile,
+    historyDir: folder,
+    limits: yield* limitsFrom(settings.limits),
+    warnings: warning ? [warning] : []
+  }
+  return layout
+})

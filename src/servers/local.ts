@@ -1,0 +1,36 @@
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Auth } from "../auth/Auth.js"
+import { Limits } from "../domain/settings.js"
+import { indexPath } from "../records/cache-folder.js"
+import type { ProjectLayout } from "../records/locate-project.js"
+import { projectFolder } from "../records/project-folder.js"
+import { Registry, type RegistryOptions } from "../registry/Registry.js"
+import { RunIndex } from "../sql/RunIndex.js"
+import { localSurface, type ProjectServices } from "../tools/local/index.js"
+import type { Address } from "../transport/address.js"
+
+/** The local server: a project folder's records, their index, the registry, and a transport. */
+
+export const localProject = (
+  layout: ProjectLayout,
+  options: RegistryOptions
+): Layer.Layer<Registry | ProjectServices> =>
+  Registry.layer(localSurface, options).pipe(
+    Layer.provideMerge(RunIndex.layer(() => indexPath(layout))),
+    Layer.provideMerge(projectFolder(layout)),
+    Layer.provideMerge(Layer.succeed(Limits, layout.limits))
+  )
+
+// Each transport is loaded on demand, so that no command pays for one that it doesn't use.
+
+export const serveStdio = Effect.flatMap(
+  Effect.promise(() => import("../transport/stdio.js")),
+  ({ overStdio }) => overStdio
+)
+
+export const serveHttp = (address: Address, token: string | undefined) =>
+  Effect.flatMap(
+    Effect.promise(() => import("../transport/local-http.js")),
+    ({ overHttp }) => overHttp(address)
+  ).pipe(Effect.provide(Auth.sharedToken(token)))

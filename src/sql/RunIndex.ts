@@ -1,0 +1,142 @@
+import type { SqlClient } from "@effect/sql/SqlClient"
+import { SqlError } from "@effect/sql/SqlError"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Layer from "effect/Layer"
+import { type InvalidInput, messageOf, StillIndexing, Unavailable } from "../domain/errors.js"
+import { Masking, Patience, Progress } from "../domain/settings.js"
+import type { StoredRun } from "../domain/stored-run.js"
+import { listed } from "../domain/text.js"
+import { type RecordEntry, Records } from "../records/Records.js"
+import { makeIndexFile } from "./IndexFile.js"
+import { recordRead } from "./index-record.js"
+import { type IndexState, indexState } from "./index-state.js"
+import { secretHashes } from "./scrub.js"
+import { isBusy, reading, sqliteCode, whileBusy } from "./statements.js"
+import { sync } from "./sync.js"
+
+/** The index at one moment, just after it was brought up to date. */
+export interface Snapshot extends Pick<IndexState, "runs" | "revision"> {
+  readonly sql: SqlClient
+  readonly warnings: ReadonlyArray<string>
+}
+
+export type IndexFailure = Unavailable | InvalidInput | StillIndexing
+
+const WARNINGS_SHOWN = 3
+
+function skippedFiles({ files }: IndexState): Array<string> {
+  const skipped = [...files.values()].filter(({ problem }) => problem !== null).reverse()
+  const named = skipped.slice(0, WARNINGS_SHOWN).map(({ location, problem }) => `Skipped ${location}: ${problem}`)
+  const others = skipped.slice(WARNINGS_SHOWN).map(({ location }) => location)
+  return others.length > 0 ? [...named, `Also skipped: ${listed(others, 5)}.`] : named
+}
+
+/** A rebuild mends anything but a disk that can't be written. */
+const isDamage = (error: unknown): boolean =>
+  error instanceof SqlError && !/FULL|READONLY$|ENOSPC|EROFS|EACCES/.test(sqliteCode(error))
+
+const unavailable = (error: SqlError): Unavailable =>
+  new Unavailable({
+    message: `The index could not be used (${messageOf(error.cause ?? error)}). Check that its disk is writable and has room; no run is lost.`
+  })
+
+const make = Effect.fnUntraced(function* (locate: () => string) {
+  const file = yield* makeIndexFile(locate)
+  const records = yield* Records
+  const masker = yield* Masking
+  const showProgress = yield* Progress
+  const scope = yield* Effect.scope
+  const turn = yield* Effect.makeSemaphore(1)
+
+  const connected = <A, E, R>(use: (sql: SqlClient) => Effect.Effect<A, E | SqlError, R>) =>
+    Effect.flatMap(file.connect, use).pipe(
+      // The client remembers a statement that failed to prepare, so every retry needs a new one.
+      Effect.tapError((error) =>
+        error instanceof SqlError ? (isBusy(error) || !isDamage(error) ? file.close : file.discard) : Effect.void
+      ),
+      Effect.retry({ ...whileBusy, while: (error) => error instanceof SqlError && isBusy(error) }),
+      turn.withPermits(1)
+    )
+
+  const mending = <A, E, R>(work: Effect.Effect<A, E | SqlError, R>) =>
+    Effect.retry(work, { while: isDamage, times: 2 }).pipe(
+      Effect.catchAll((error) =>
+        Effect.fail(error instanceof SqlError ? unavailable(error) : (error as Exclude<E, SqlError>))
+      )
+    )
+
+  let clock = 0
+  let progress = { done: 0, total: 0 }
+  let latest:
+    | { readonly startedAt: number; readonly sql: SqlClient; readonly warnings: ReadonlyArray<string> }
+    | undefined
+
+  const onProgress = (done: number, total: number): void => {
+    progress = { done, total }
+    showProgress("Indexing", done, total)
+  }
+
+  /** Calls that queue up together share one look at the records, provided that it began after they arrived. */
+  const syncAfter = (arrival: number, sql: SqlClient) =>
+    Effect.gen(function* () {
+      if (latest && latest.startedAt > arrival && latest.sql === sql) return latest.warnings
+      const startedAt = ++clock
+      latest = { startedAt, sql, warnings: yield* sync(sql, onProgress) }
+      return latest.warnings
+    }).pipe(Effect.provideService(Records, records), Effect.provideService(Masking, masker))
+
+  const read = <A, E, R>(use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>) =>
+    Effect.gen(function* () {
+      const arrival = ++clock
+      // Indexing outlives the call that began it, so that the next call finds it further on.
+      const syncing = yield* Effect.forkIn(
+        connected((sql) => syncAfter(arrival, sql)),
+        scope
+      )
+      yield* Effect.timeoutFail(Fiber.join(syncing), {
+        duration: yield* Patience,
+        onTimeout: () => new StillIndexing(progress)
+      })
+      return yield* connected(
+        Effect.fnUntraced(function* (sql) {
+          const warnings = yield* syncAfter(arrival, sql)
+          const snapshot = (state: IndexState) =>
+            use({ sql, runs: state.runs, revision: state.revision, warnings: [...warnings, ...skippedFiles(state)] })
+          return yield* reading(sql)(Effect.flatMap(indexState(sql), snapshot))
+        })
+      )
+    }).pipe(mending)
+
+  const add = (entry: RecordEntry, stored: StoredRun) =>
+    mending(
+      connected((sql) =>
+        Effect.flatMap(indexState(sql), ({ salt }) =>
+          recordRead(sql, entry, stored, { suiteInferred: false, maskedFor: secretHashes(masker, salt).join(" ") })
+        )
+      )
+    )
+
+  return RunIndex.of({ read, add })
+})
+
+/** One project's SQLite index. It is derived from the records, so it is rebuilt whenever it is in doubt. */
+export class RunIndex extends Context.Tag("evalwitness/RunIndex")<
+  RunIndex,
+  {
+    /** `use` may run twice, if the index turns out to be damaged. */
+    readonly read: <A, E, R>(
+      use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>
+    ) => Effect.Effect<A, Exclude<E, SqlError> | IndexFailure, R>
+    /** Indexes a record that was just kept, which saves reading it back. */
+    readonly add: (entry: RecordEntry, run: StoredRun) => Effect.Effect<void, Unavailable>
+  }
+>() {
+  /** `locate` names the index's file, and is first called by the first read. */
+  static readonly layer = (locate: () => string): Layer.Layer<RunIndex, never, Records> =>
+    Layer.scoped(RunIndex, make(locate))
+}
+
+export const withIndex = <A, E, R>(use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>) =>
+  Effect.flatMap(RunIndex, (index) => index.read(use))

@@ -1,0 +1,29 @@
+import { digest } from "../domain/identity.js"
+import { VERSION } from "../package-files.js"
+import { createTable, type Table } from "./relation.js"
+import { baseTables } from "./tables/index.js"
+
+/** Every table that is filled from a run's record. */
+export const projectedTables: ReadonlyArray<Table> = baseTables
+
+/** The index's own bookkeeping. Names that start with _ are hidden from `query_schema`. */
+const INTERNAL = [
+  "CREATE TABLE _meta (revision INTEGER NOT NULL, salt TEXT NOT NULL)",
+  "INSERT INTO _meta VALUES (0, hex(randomblob(16)))",
+  // Every record seen. It is one of three: indexed (run_id), a second copy (copy_of) or unreadable (problem).
+  "CREATE TABLE _files (location TEXT PRIMARY KEY, stamp TEXT NOT NULL, rank INTEGER NOT NULL, run_id TEXT, copy_of TEXT, problem TEXT) WITHOUT ROWID",
+  "CREATE INDEX _files_by_run ON _files (run_id)",
+  `CREATE TABLE _runs (run_id TEXT PRIMARY KEY, suite_inferred INTEGER NOT NULL, masked_for TEXT NOT NULL,
+    command_id TEXT, header TEXT NOT NULL)`,
+  "CREATE TABLE _identities (identity TEXT, run_id TEXT, PRIMARY KEY (identity, run_id)) WITHOUT ROWID",
+  `CREATE TABLE _evals (run_id TEXT, position INTEGER, failing INTEGER NOT NULL, doc TEXT NOT NULL,
+    PRIMARY KEY (run_id, position))`,
+  // The one table ordered by cell instead of by run, so that a cell's past costs the same however long the history.
+  `CREATE TABLE _cell_history (series INTEGER, run_id TEXT, position INTEGER, pass INTEGER, fail INTEGER,
+    infra_error INTEGER, fingerprint TEXT, PRIMARY KEY (series, run_id)) WITHOUT ROWID`
+]
+
+export const indexSchema: ReadonlyArray<string> = [...INTERNAL, ...projectedTables.map(createTable)]
+
+/** An index with any other number was written by other code, and is rebuilt. */
+export const INDEX_VERSION: number = Number.parseInt(digest(VERSION + indexSchema.join()).slice(0, 7), 16) + 1

@@ -1,0 +1,77 @@
+import type { SqlClient } from "@effect/sql/SqlClient"
+import { SqlError } from "@effect/sql/SqlError"
+import * as Effect from "effect/Effect"
+import { indexBy } from "../domain/collections.js"
+
+/** What the index holds, in brief. It is kept in memory and read again only when some process has written. */
+
+export interface IndexedRun {
+  readonly runId: string
+  readonly suite: string
+  readonly format: string
+  readonly status: string
+  readonly startedAt: string
+  readonly sha: string | null
+  readonly dirty: boolean | null
+  readonly recorded: boolean
+  readonly evals: number
+  readonly pass: number
+  readonly fail: number
+  readonly infraError: number
+  readonly commandId: string | null
+  readonly location: string
+  readonly suiteInferred: boolean
+  /** Salted hashes of the secrets that it has been masked for. */
+  readonly maskedFor: string
+}
+
+export interface KnownFile {
+  readonly location: string
+  readonly stamp: string
+  readonly problem: string | null
+}
+
+export interface IndexState {
+  /** Differs after every write, and between one index file and the next. */
+  readonly revision: string
+  readonly salt: string
+  readonly files: ReadonlyMap<string, KnownFile>
+  /** Sorted by id. */
+  readonly runs: ReadonlyArray<IndexedRun>
+}
+
+type Flags = "dirty" | "recorded" | "suiteInferred"
+
+export const indexedRuns = (sql: SqlClient): Effect.Effect<Array<IndexedRun>, SqlError> =>
+  sql<Omit<IndexedRun, Flags> & Record<Flags, number | null>>`
+    SELECT run_id AS runId, suite, format, status, started_at AS startedAt, git_sha AS sha, dirty, recorded, evals, pass,
+      fail, infra_error AS infraError, command_id AS commandId, location, suite_inferred AS suiteInferred, masked_for AS maskedFor
+    FROM runs JOIN _runs USING (run_id) JOIN _files USING (run_id) ORDER BY run_id`.pipe(
+    Effect.map((rows) =>
+      rows.map((row) => ({
+        ...row,
+        dirty: row.dirty === null ? null : row.dirty === 1,
+        recorded: row.recorded === 1,
+        suiteInferred: row.suiteInferred === 1
+      }))
+    )
+  )
+
+const remembered = new WeakMap<SqlClient, IndexState>()
+
+export const indexState = Effect.fnUntraced(function* (sql: SqlClient) {
+  const [meta] = yield* sql<{ revision: number; salt: string }>`SELECT revision, salt FROM _meta`
+  if (!meta) return yield* new SqlError({ cause: null, message: "its bookkeeping is gone" })
+  const revision = `${meta.salt}:${meta.revision}`
+  const known = remembered.get(sql)
+  if (known?.revision === revision) return known
+  const files = yield* sql<KnownFile>`SELECT location, stamp, problem FROM _files`
+  const state: IndexState = {
+    revision,
+    salt: meta.salt,
+    files: indexBy(files, ({ location }) => location),
+    runs: yield* indexedRuns(sql)
+  }
+  remembered.set(sql, state)
+  return state
+})

@@ -1,0 +1,54 @@
+import * as Effect from "effect/Effect"
+import type { Draft, RunHeader } from "../domain/run.js"
+import { runIdAfter } from "../domain/run-id.js"
+import { Masking } from "../domain/settings.js"
+import { forStorage } from "../domain/stored-run.js"
+import { Records } from "../records/Records.js"
+import { readHeader } from "./documents.js"
+import { copiesOf } from "./index-record.js"
+import { RunIndex } from "./RunIndex.js"
+import { inferSuite } from "./suites.js"
+
+export interface Kept {
+  readonly run: RunHeader
+  readonly duplicate: boolean
+}
+
+/** A later look at an unfinished run replaces it. */
+const outgrows = (draft: Draft, known: RunHeader): boolean =>
+  known.status !== "complete" &&
+  (draft.summary.attempts > known.summary.attempts || (known.status === "running" && draft.status !== "running"))
+
+/** Gives a run its id and suite and keeps it, unless the project has it already. */
+export const keepRun = Effect.fnUntraced(function* (draft: Draft) {
+  const index = yield* RunIndex
+  const placed = yield* index.read(
+    Effect.fnUntraced(function* ({ sql, runs }) {
+      const [copy] = yield* copiesOf(sql, draft)
+      const known = copy && (yield* readHeader(sql, copy.runId))
+      if (known) return { known, runId: known.runId, suite: known.suite }
+      const suite =
+        draft.suite ??
+        (yield* inferSuite(
+          sql,
+          draft,
+          draft.evals.map(({ key }) => key),
+          runs
+        ))
+      return { known, runId: draft.runId ?? runIdAfter(draft, runs), suite }
+    })
+  )
+  const { known, runId, suite } = placed
+  if (known && !outgrows(draft, known)) return { run: known, duplicate: true } satisfies Kept
+
+  const { kind, schemaVersion } = draft
+  const origin = { ...draft.origin, importedAt: new Date().toISOString() }
+  const stored = forStorage(
+    Object.assign({ kind, schemaVersion, runId, suite }, draft, { runId, suite, origin }),
+    yield* Masking
+  )
+  const entry = yield* (yield* Records).keep(stored)
+  // The record is safe. If the index can't take it now, the next call reads it from there.
+  yield* Effect.ignore(index.add(entry, stored))
+  return { run: stored.run, duplicate: false } satisfies Kept
+})

@@ -1,0 +1,80 @@
+import * as Effect from "effect/Effect"
+import { contracts, type ShowOutput } from "../../../generated/local-tools.js"
+import { asObject } from "../../domain/loose-json.js"
+import { resolveRun } from "../../domain/references.js"
+import type { Run } from "../../domain/run.js"
+import { runMarkdown } from "../../domain/run-summary.js"
+import { Masking } from "../../domain/settings.js"
+import { containsIgnoringCase, head, textOf } from "../../domain/text.js"
+import { Records } from "../../records/Records.js"
+import type { Answer } from "../../registry/budget.js"
+import { defineTool } from "../../registry/define-tool.js"
+import { readRun } from "../../sql/documents.js"
+import { withIndex } from "../../sql/RunIndex.js"
+import { type Page, paged, pageOf, restOf, unlessEmpty } from "../paging.js"
+
+/** The record as it is stored, with defaults filled in. */
+export function recordOf({
+  folded,
+  evals,
+  ...header
+}: Run): Omit<Run, "evals"> & { readonly evals: ReadonlyArray<object> } {
+  return folded ? { ...header, families: undefined, evals: folded } : { ...header, evals }
+}
+
+function asJson(
+  run: Run,
+  filter: string | undefined,
+  page: Page,
+  warnings: ShowOutput["warnings"]
+): Answer<ShowOutput> {
+  const record = recordOf(run)
+  const matching = record.evals.filter((evaluation) => containsIgnoringCase(textOf(asObject(evaluation).id), filter))
+  const { whole, cuts } = paged("evals", matching, page, (evals, cut) => ({ ...record, evals, warnings, cut }))
+  const cut = `Shows none of ${matching.length} evals, since even one is too large. Pass limit 1, or call failures.`
+  return {
+    whole,
+    cuts: [
+      ...cuts,
+      { most: 0, least: 0, keep: () => ({ runId: run.runId, summary: run.summary, evals: [], warnings, cut }) }
+    ]
+  }
+}
+
+function asMarkdown(whole: ShowOutput & { readonly markdown: string }): Answer<ShowOutput> {
+  const { markdown } = whole
+  const cut = "The summary is cut short. Pass filter, or offset and limit, to see other evals."
+  return {
+    whole,
+    cuts: [
+      {
+        most: markdown.length,
+        least: 1,
+        keep: (n) => ({ ...whole, markdown: head(markdown, n).replace(/\n[^\n]*$/, ""), cut })
+      }
+    ]
+  }
+}
+
+export const show = defineTool(contracts.show, ({ run: reference, format, filter, ...page }) =>
+  withIndex(
+    Effect.fnUntraced(function* (snapshot) {
+      const { runId, location } = yield* resolveRun(snapshot.runs, reference)
+      const run = yield* readRun(snapshot.sql, runId)
+      const warnings = unlessEmpty(snapshot.warnings)
+      if (format !== "md") return asJson(run, filter, page, warnings)
+
+      const stored =
+        filter || page.offset || page.limit ? null : yield* (yield* Records).sideFile(location, { path: "summary.md" })
+      if (stored) return asMarkdown({ runId, markdown: (yield* Masking).text(stored.text).trimEnd(), warnings })
+      const matching = run.evals.filter(({ id }) => containsIgnoringCase(id, filter))
+      const shown = pageOf(matching, page)
+      return asMarkdown({
+        runId,
+        markdown: runMarkdown(run, shown),
+        warnings,
+        cut: restOf("evals", page.offset ?? 0, shown.length, matching.length)
+      })
+    })
+  )
+)
