@@ -1,7 +1,9 @@
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs"
+import { accessSync, constants, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join, relative } from "node:path"
+import * as Either from "effect/Either"
 import envPaths from "env-paths"
 import { digest } from "../domain/identity.js"
+import { namesIn } from "./files.js"
 import { OWN_FOLDER, type ProjectLayout } from "./locate-project.js"
 
 export const userFolders = (): { readonly cache: string; readonly config: string; readonly data: string } =>
@@ -19,8 +21,20 @@ function cacheFolder(root: string): string {
   }
 }
 
-/** Processes that were pointed at different files get an index each, or they would keep undoing one another's. */
-export function indexPath({ root, historyDir, configFile }: ProjectLayout): string {
-  const view = digest(`${relative(root, historyDir)}\n${relative(root, configFile)}`).slice(0, 8)
-  return join(cacheFolder(root), `index-${view}.sqlite`)
+const UNUSED_FOR_MS = 7 * 24 * 3_600_000
+
+function removeUnused(folder: string, keep: string): void {
+  for (const name of namesIn(folder).filter((name) => name.startsWith("index-") && !name.startsWith(keep))) {
+    const path = join(folder, name)
+    // Windows refuses while another process has the file open, which is as good a reason to keep it.
+    Either.try(() => statSync(path).mtimeMs < Date.now() - UNUSED_FOR_MS && rmSync(path))
+  }
+}
+
+/** Other versions, and processes pointed at other files, get an index each, or they would keep undoing one another's. */
+export function indexPath({ root, historyDir, configFile }: ProjectLayout, version: number): string {
+  const view = digest([version, relative(root, historyDir), relative(root, configFile)].join("\n"))
+  const [folder, name] = [cacheFolder(root), `index-${view.slice(0, 8)}.sqlite`]
+  removeUnused(folder, name)
+  return join(folder, name)
 }

@@ -17,7 +17,7 @@ export const localProject = (
   options: RegistryOptions
 ): Layer.Layer<Registry | ProjectServices> =>
   Registry.layer(localSurface, options).pipe(
-    Layer.provideMerge(RunIndex.layer(() => indexPath(layout))),
+    Layer.provideMerge(RunIndex.layer((version) => indexPath(layout, version))),
     Layer.provideMerge(projectFolder(layout)),
     Layer.provideMerge(Layer.succeed(Limits, layout.limits))
   )

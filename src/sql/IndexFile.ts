@@ -10,6 +10,9 @@ import * as Scope from "effect/Scope"
 import { INDEX_VERSION, indexSchema } from "./index-schema.js"
 import { writing } from "./statements.js"
 
+/** Names the file for an index of this version. It is first called by the first read. */
+export type Locate = (version: number) => string
+
 export interface IndexFile {
   readonly path: () => string
   /** The open index, made if need be. The same client comes back for as long as the same file is there. */
@@ -44,7 +47,7 @@ const prepare = Effect.fnUntraced(function* (sql: SqlClient) {
 })
 
 /** Nothing touches the disk before the first `connect`. Callers take turns: nothing here is safe to interleave. */
-export const makeIndexFile = Effect.fnUntraced(function* (locate: () => string) {
+export const makeIndexFile = Effect.fnUntraced(function* (locate: Locate) {
   let open:
     | { readonly sql: SqlClient; readonly scope: Scope.CloseableScope; readonly inode: number | undefined }
     | undefined
@@ -59,7 +62,7 @@ export const makeIndexFile = Effect.fnUntraced(function* (locate: () => string) 
 
   const reopen = Effect.gen(function* () {
     yield* close
-    path = locate()
+    path = locate(INDEX_VERSION)
     mkdirSync(dirname(path), { recursive: true })
     const scope = yield* Scope.make()
     const sql = yield* SqliteClient.make({ filename: path, disableWAL: true, prepareCacheSize: 400 }).pipe(
@@ -72,7 +75,7 @@ export const makeIndexFile = Effect.fnUntraced(function* (locate: () => string) 
   }).pipe(Effect.catchAllDefect((cause) => new SqlError({ cause, message: "Failed to open the index" })))
 
   const file: IndexFile = {
-    path: () => path ?? locate(),
+    path: () => path ?? locate(INDEX_VERSION),
     connect: Effect.suspend(() => (open && path && open.inode === inodeOf(path) ? Effect.succeed(open.sql) : reopen)),
     close,
     discard: Effect.zipRight(

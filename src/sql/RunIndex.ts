@@ -9,7 +9,7 @@ import { Masking, Patience, Progress } from "../domain/settings.js"
 import type { StoredRun } from "../domain/stored-run.js"
 import { listed } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
-import { makeIndexFile } from "./IndexFile.js"
+import { type Locate, makeIndexFile } from "./IndexFile.js"
 import { recordRead } from "./index-record.js"
 import { type IndexState, indexState } from "./index-state.js"
 import { secretHashes } from "./scrub.js"
@@ -42,7 +42,7 @@ const unavailable = (error: SqlError): Unavailable =>
     message: `The index could not be used (${messageOf(error.cause ?? error)}). Check that its disk is writable and has room; no run is lost.`
   })
 
-const make = Effect.fnUntraced(function* (locate: () => string) {
+const make = Effect.fnUntraced(function* (locate: Locate) {
   const file = yield* makeIndexFile(locate)
   const records = yield* Records
   const masker = yield* Masking
@@ -133,8 +133,7 @@ export class RunIndex extends Context.Tag("evalwitness/RunIndex")<
     readonly add: (entry: RecordEntry, run: StoredRun) => Effect.Effect<void, Unavailable>
   }
 >() {
-  /** `locate` names the index's file, and is first called by the first read. */
-  static readonly layer = (locate: () => string): Layer.Layer<RunIndex, never, Records> =>
+  static readonly layer = (locate: Locate): Layer.Layer<RunIndex, never, Records> =>
     Layer.scoped(RunIndex, make(locate))
 }
 

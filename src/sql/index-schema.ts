@@ -1,10 +1,11 @@
 import { digest } from "../domain/identity.js"
+import { byText } from "../domain/text.js"
 import { VERSION } from "../package-files.js"
 import { createTable, type Table } from "./relation.js"
 import { baseTables } from "./tables/index.js"
 
-/** Every table that is filled from a run's record. */
-export const projectedTables: ReadonlyArray<Table> = baseTables
+/** Every table that is filled from a run's record. Sorted, since bundlers order a module's exports differently. */
+export const projectedTables: ReadonlyArray<Table> = baseTables.toSorted((a, b) => byText(a.name, b.name))
 
 /** The index's own bookkeeping. Names that start with _ are hidden from `query_schema`. */
 const INTERNAL = [

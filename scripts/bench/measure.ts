@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process"
+import { mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { median } from "../../src/domain/statistics.js"
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+/** Each contender's median over rounds in which they take turns, so that a busy moment falls on all alike. */
+export async function inTurns<Name extends string>(
+  rounds: number,
+  contenders: Readonly<Record<Name, () => Promise<number>>>
+): Promise<Record<Name, number>> {
+  const names = Object.keys(contenders) as Array<Name>
+  const samples = new Map(names.map((name) => [name, [] as Array<number>]))
+  for (let round = 0; round < rounds; round++)
+    for (const name of names) samples.get(name)?.push(await contenders[name]())
+  return Object.fromEntries(names.map((name) => [name, median(samples.get(name) ?? [])])) as Record<Name, number>
+}
+
+export const residentMiB = (pid: number | null | undefined): number =>
+  Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024
+
+const scratch = mkdtempSync(join(tmpdir(), "evalwitness-bench-"))
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }))
+
+/** A folder that is removed when the benchmark ends. */
+export const scratchFolder = (): string => mkdtempSync(join(scratch, "part-"))
