@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { Checks, type SampleCheck } from "./samples/checks.js"
+import { checkPromptfoo } from "./samples/promptfoo.js"
+import { checkReeval } from "./samples/reeval.js"
+import { BINARY } from "./support/binary.js"
+
+/** Holds the built binary to the expected.json of each folder of real samples. */
+
+const FOLDERS: Readonly<Record<string, SampleCheck>> = {
+  reeval: checkReeval,
+  promptfoo: checkPromptfoo
+}
+
+const [samples, ...named] = process.argv.slice(2)
+const known = Object.keys(FOLDERS)
+if (!samples || named.some((name) => !known.includes(name)) || !existsSync(BINARY)) {
+  console.error(`Usage: npm run build && npm run check:samples -- FOLDER [${known.join("] [")}]`)
+  process.exit(2)
+}
+
+const checks = new Checks()
+for (const [name, check] of Object.entries(FOLDERS)) {
+  if (named.length > 0 && !named.includes(name)) continue
+  // npm runs a script in the package's folder, and names the caller's in INIT_CWD.
+  const folder = resolve(process.env.INIT_CWD ?? ".", join(samples, name))
+  await checks.within(name, (inner) => check(folder, inner))
+}
+console.log(`${checks.tally.passed} passed, ${checks.tally.failed} failed`)
+process.exitCode = checks.tally.failed > 0 ? 1 : 0
