@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs"
 import { basename, join, posix } from "node:path"
+import { present } from "../domain/collections.js"
 import { asArray, asObject, asText } from "../domain/loose-json.js"
 import { readText } from "./files.js"
 
@@ -22,21 +23,47 @@ interface Keys {
   readonly include: ReadonlyArray<string> | null | undefined
 }
 
-const STRING = String.raw`"[^"\n]*"|'[^'\n]*'|\x60[^\x60$]*\x60`
+/** Strings and comments are single tokens, so that nothing inside them counts as code. */
+const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|\/\/.*|\/\*[\s\S]*?\*\/|[\w$]+|\S/g
+
+const stringIn = (token = ""): string | null =>
+  /^(["'`]).*\1$/s.test(token) && !/^`.*\$\{/s.test(token) ? token.slice(1, -1).replace(/\\(.)/g, "$1") : null
+
+/** The tokens of each property's value, by its path from an outermost object: `history.dir`. The first one wins. */
+function propertiesIn(script: string): Map<string, ReadonlyArray<string>> {
+  const tokens = (script.match(TOKEN) ?? []).filter((token) => !/^(\/[/*]|as$|const$)/.test(token))
+  const properties = new Map<string, ReadonlyArray<string>>()
+  const open: Array<{ bracket: string; name?: string | undefined; start?: number }> = []
+  for (const [at, token] of tokens.entries()) {
+    const inner = open.at(-1)
+    if (inner?.name && ",}".includes(token)) {
+      const path = open.flatMap(({ name }) => name ?? []).join(".")
+      if (!properties.has(path)) properties.set(path, tokens.slice(inner.start, at))
+      inner.name = undefined
+    }
+    const isName = inner?.bracket === "{" && /^[{,]$/.test(tokens[at - 1] ?? "") && /^[:,}]$/.test(tokens[at + 1] ?? "")
+    if ("{[(".includes(token)) open.push({ bracket: token })
+    else if ("}])".includes(token)) open.pop()
+    else if (isName) Object.assign(inner, { name: stringIn(token) ?? token, start: at + 2 })
+  }
+  return properties
+}
+
+/** The strings of a value that is one string or a list of them, else null. */
+function literalsIn(value: ReadonlyArray<string>): Array<string> | null {
+  const items = value[0] === "[" ? value.slice(1, -1).filter((token) => token !== ",") : value
+  const strings = present(items.map((token) => stringIn(token)))
+  return value.length > 0 && strings.length === items.length ? strings : null
+}
 
 function scriptKeys(script: string): Keys {
-  const text = script.replace(new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?\*/`, "g"), "$1")
-  const literals = (source: string): Array<string> =>
-    (source.match(new RegExp(STRING, "g")) ?? []).map((quoted) => quoted.slice(1, -1))
-  const literalAt = (key: string, shape: string, source: string): string | null | undefined => {
-    const name = String.raw`[{,]\s*["']?${key}["']?\s*`
-    if (!new RegExp(`${name}[:,}]`).test(source)) return undefined
-    return new RegExp(String.raw`${name}:\s*(${shape})\s*(?:as const\s*)?[,}]`).exec(source)?.[1] ?? null
+  const properties = propertiesIn(script)
+  const [history, dir, include] = ["history", "history.dir", "include"].map((path) => properties.get(path))
+  const isComputed = history && (history[0] !== "{" || history.join("").includes("..."))
+  return {
+    dir: dir ? (literalsIn(dir)?.[0] ?? null) : isComputed ? null : undefined,
+    include: include && literalsIn(include)
   }
-  const history = literalAt("history", String.raw`\{(?:[^{}]|\{[^{}]*\})*\}`, text)
-  const dir = history && literalAt("dir", STRING, history)
-  const include = literalAt("include", String.raw`${STRING}|\[(?:${STRING}|[\s,])*\]`, text)
-  return { dir: dir && literals(dir)[0], include: typeof include === "string" ? literals(include) : include }
 }
 
 async function yamlKeys(text: string): Promise<Keys> {
