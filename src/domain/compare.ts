@@ -19,9 +19,9 @@ const PART_LABELS: Readonly<Record<string, string>> = {
 
 function describeChanges([base, head]: Pair<Eval>, cells: Pairing<Cell>): Array<string> {
   const sources = sourceChanges(base.sources, head.sources).sort((a, b) => byText(a.path, b.path))
-  const parts = distinct(cells.shared.flatMap((pair) => changedParts(...pair))).filter(
-    (part) => part !== "sources" || sources.length === 0
-  )
+  const differing = new Set(cells.shared.flatMap((pair) => changedParts(...pair)))
+  if (sources.length > 0) differing.delete("sources")
+  const parts = distinct([...Object.keys(PART_LABELS), ...differing]).filter((part) => differing.has(part))
   const edited = distinct(cells.shared.flatMap((pair) => editedHarnessParts(...pair)))
   return [
     ...sources.map(({ path, change }) => `${path} ${change}`),
