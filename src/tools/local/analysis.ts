@@ -1,22 +1,22 @@
 import * as Effect from "effect/Effect"
 import { type AnalysisEntry, contracts } from "../../../generated/local-tools.js"
-import { resolveRun } from "../../domain/references.js"
 import { Masking } from "../../domain/settings.js"
 import { clipStrings } from "../../domain/text.js"
 import { Records } from "../../records/Records.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { findRun } from "../find-run.js"
 import { unlessEmpty } from "../paging.js"
 
 export const analysis = defineTool(contracts.analysis, ({ run }) =>
   withIndex(
-    Effect.fnUntraced(function* ({ runs, warnings }) {
-      const { runId, location } = yield* resolveRun(runs, run)
+    Effect.fnUntraced(function* (snapshot) {
+      const { runId, location } = yield* findRun(snapshot, run)
       const entries = (yield* Masking).value(yield* (yield* Records).analyses(location, runId))
       const showing = (shown: ReadonlyArray<AnalysisEntry>, how: string) => ({
         runId,
         entries: shown,
-        warnings: unlessEmpty(warnings),
+        warnings: unlessEmpty(snapshot.warnings),
         cut: how && `Shows ${how} of ${entries.length}. \`evalwitness analysis --json\` prints them all, whole.`
       })
       return {

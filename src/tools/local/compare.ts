@@ -2,13 +2,13 @@ import * as Effect from "effect/Effect"
 import { type CompareOutput, type CompareRow, contracts } from "../../../generated/local-tools.js"
 import { groupBy, sortBy } from "../../domain/collections.js"
 import { type ComparedEval, compareRuns, importance, kindOf, perCell } from "../../domain/compare.js"
-import { resolveRun } from "../../domain/references.js"
 import { clipStrings, containsIgnoringCase } from "../../domain/text.js"
 import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { readRun } from "../../sql/documents.js"
 import { withIndex } from "../../sql/RunIndex.js"
 import { candidatesFor, inHistory, nearestBase } from "../ancestry.js"
+import { findRun } from "../find-run.js"
 import { type Page, pageOf, restOf, unlessEmpty } from "../paging.js"
 
 function answer(
@@ -45,10 +45,11 @@ function answer(
 
 export const compare = defineTool(contracts.compare, ({ all, filter, offset, limit, ...references }) =>
   withIndex(
-    Effect.fnUntraced(function* ({ sql, runs, warnings }) {
-      const head = yield* resolveRun(runs, references.head)
+    Effect.fnUntraced(function* (snapshot) {
+      const { sql, runs, warnings } = snapshot
+      const head = yield* findRun(snapshot, references.head)
       const base = references.base
-        ? yield* resolveRun(runs, references.base)
+        ? yield* findRun(snapshot, references.base)
         : yield* nearestBase(candidatesFor(runs, head), head)
       const [baseReached = null, headReached = null] = base ? yield* inHistory([base, head]) : []
       const { changes, evals } = compareRuns(

@@ -11,7 +11,6 @@ import {
   otherFailures,
   representatives
 } from "../../domain/failing.js"
-import { resolveRun } from "../../domain/references.js"
 import { type Attempt, type RunHeader, shortSha, totalTokens } from "../../domain/run.js"
 import { containsIgnoringCase } from "../../domain/text.js"
 import { type AttemptFiles, attemptFiles } from "../../records/attempt-files.js"
@@ -20,6 +19,7 @@ import { recentTallies } from "../../sql/cell-history.js"
 import { readFailingEvals, readHeader } from "../../sql/documents.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { findRun } from "../find-run.js"
 import { unlessEmpty } from "../paging.js"
 import { cellPast } from "./cell-past.js"
 
@@ -66,7 +66,7 @@ export const failures = defineTool(contracts.failures, ({ run: reference, filter
   withIndex(
     Effect.fnUntraced(function* (snapshot) {
       const { sql, runs } = snapshot
-      const { runId, recorded, location } = yield* resolveRun(runs, reference)
+      const { runId, recorded, location } = yield* findRun(snapshot, reference)
       const run = yield* readHeader(sql, runId)
       const evals = (yield* readFailingEvals(sql, runId)).filter(({ id }) => containsIgnoringCase(id, filter))
       const failing = failingAttempts(run.suite, evals)

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import { contracts, type ShowOutput } from "../../../generated/local-tools.js"
 import { asObject } from "../../domain/loose-json.js"
-import { resolveRun } from "../../domain/references.js"
 import type { Run } from "../../domain/run.js"
 import { runMarkdown } from "../../domain/run-summary.js"
 import { Masking } from "../../domain/settings.js"
@@ -11,6 +10,7 @@ import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { readRun } from "../../sql/documents.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { findRun } from "../find-run.js"
 import { type Page, paged, pageOf, restOf, unlessEmpty } from "../paging.js"
 
 /** The record as it is stored, with defaults filled in. */
@@ -59,7 +59,7 @@ function asMarkdown(whole: ShowOutput & { readonly markdown: string }): Answer<S
 export const show = defineTool(contracts.show, ({ run: reference, format, filter, ...page }) =>
   withIndex(
     Effect.fnUntraced(function* (snapshot) {
-      const { runId, location } = yield* resolveRun(snapshot.runs, reference)
+      const { runId, location } = yield* findRun(snapshot, reference)
       const run = yield* readRun(snapshot.sql, runId)
       const warnings = unlessEmpty(snapshot.warnings)
       if (format !== "md") return asJson(run, filter, page, warnings)

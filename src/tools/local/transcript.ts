@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { contracts } from "../../../generated/local-tools.js"
 import { NotFound } from "../../domain/errors.js"
-import { resolveAttempt, resolveRun } from "../../domain/references.js"
+import { resolveAttempt } from "../../domain/references.js"
 import { clipStrings } from "../../domain/text.js"
 import type { Line } from "../../domain/transcript.js"
 import { attemptFiles } from "../../records/attempt-files.js"
@@ -9,6 +9,7 @@ import { defineTool } from "../../registry/define-tool.js"
 import { readEvals, readEvalsHolding } from "../../sql/documents.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
+import { findRun } from "../find-run.js"
 import { paged, unlessEmpty } from "../paging.js"
 
 export const transcriptUri = (runId: string, key: string): string =>
@@ -37,7 +38,7 @@ export const loadTranscript = Effect.fnUntraced(function* ({ sql }: Snapshot, ru
 export const transcript = defineTool(contracts.transcript, ({ run: reference, attempt, offset = 0, limit = 200 }) =>
   withIndex(
     Effect.fnUntraced(function* (snapshot) {
-      const run = yield* resolveRun(snapshot.runs, reference)
+      const run = yield* findRun(snapshot, reference)
       const { key, lines, warnings } = yield* loadTranscript(snapshot, run, attempt)
       const page = (shown: ReadonlyArray<Line>, cut: string | undefined) => ({
         runId: run.runId,
