@@ -1,4 +1,4 @@
-import type { Digest } from "../../generated/run.js"
+import type { Digest, Environment } from "../../generated/run.js"
 import { distinct } from "./collections.js"
 import { sha256 } from "./identity.js"
 import type { Attempt, Cell } from "./run.js"
@@ -10,6 +10,19 @@ const RUNTIME_STATE =
 
 /** An agent CLI's own scratch file, which changes from run to run and means nothing. */
 export const isRuntimeState = (path: string): boolean => RUNTIME_STATE.test(path)
+
+const HARNESS_FILE =
+  /(?:^|\/)\.ai-sdk-harness-skills\.json$|^~\/(?:.*\/)?(?:config\.(?:toml|ya?ml|json)|settings(?:\.local)?\.json|mcp\.json)$/
+const IN_SKILLS_FOLDER = /(?:^|\/)skills(?:-[^/]*)?\//
+
+export const skillNames = (environment: Environment | undefined): Array<string> =>
+  distinct(environment?.skills?.map(({ name }) => name) ?? [])
+
+/** Whether the eval's author put the file there, rather than the agent's CLI or its harness. */
+export function isDeclared(path: string, environment: Environment | undefined): boolean {
+  if (isRuntimeState(path) || HARNESS_FILE.test(path)) return false
+  return !IN_SKILLS_FOLDER.test(path) || skillNames(environment).some((name) => `/${path}`.includes(`/skills/${name}/`))
+}
 
 export const contextOf = (attempts: ReadonlyArray<Attempt>): Array<Digest> =>
   attempts.flatMap(({ context }) => context ?? [])
