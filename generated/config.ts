@@ -15,6 +15,14 @@ export interface LimitSettings {
   readonly callTimeoutMs?: number | undefined
   /** MCP calls over HTTP, for each token, or each address without one. */
   readonly callsPerMinute?: number | undefined
+  /** A SQL query's time. */
+  readonly sqlTimeoutMs?: number | undefined
+  /** The memory that a SQL query may take. */
+  readonly sqlMaxMemoryBytes?: number | undefined
+  /** The rows that a SQL query returns. */
+  readonly sqlMaxRows?: number | undefined
+  /** A SQL query's rows, as JSON. */
+  readonly sqlMaxResultBytes?: number | undefined
 }
 
 export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
@@ -23,7 +31,11 @@ export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
   maxDepth: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 1000 })),
   maxRequestBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
   callTimeoutMs: Schema.optional(K.number({ integer: true, minimum: 1 })),
-  callsPerMinute: Schema.optional(K.number({ integer: true, minimum: 1 }))
+  callsPerMinute: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  sqlTimeoutMs: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  sqlMaxMemoryBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  sqlMaxRows: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  sqlMaxResultBytes: Schema.optional(K.number({ integer: true, minimum: 1 }))
 })
 
 /** evalwitness.json. Every key is optional. */

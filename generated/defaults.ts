@@ -5,5 +5,9 @@ export const defaultLimits = {
   maxDepth: 200,
   maxRequestBytes: 1048576,
   callTimeoutMs: 30000,
-  callsPerMinute: 6000
+  callsPerMinute: 6000,
+  sqlTimeoutMs: 2000,
+  sqlMaxMemoryBytes: 268435456,
+  sqlMaxRows: 1000,
+  sqlMaxResultBytes: 16777216
 }

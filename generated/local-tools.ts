@@ -613,6 +613,72 @@ export const HistoryOutput: Schema.Schema<HistoryOutput> = K.struct("preserve", 
   cut: Schema.optional(Cut)
 })
 
+export interface QueryResult {
+  readonly columns: ReadonlyArray<string>
+  readonly rows: ReadonlyArray<Readonly<Record<string, string | number | null>>>
+  /** There are more rows. */
+  readonly truncated: boolean
+  readonly note?: string | undefined
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const QueryResult: Schema.Schema<QueryResult> = K.struct("preserve", {
+  columns: K.list(K.anyText),
+  rows: K.list(K.record(Schema.Union(K.anyText, K.number(), K.nothing))),
+  truncated: K.boolean,
+  note: Schema.optional(K.anyText),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export interface QueryInput {
+  /** SELECT or WITH. */
+  readonly sql: string
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryInput: Schema.Schema<QueryInput> = K.struct("error", {
+  sql: K.text({ minLength: 1 }),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryOutput = QueryResult
+
+export const QueryOutput: Schema.Schema<QueryOutput> = QueryResult
+
+export type QuerySchemaInput = Record<string, never>
+
+export const QuerySchemaInput: Schema.Schema<QuerySchemaInput> = K.emptyObject
+
+export interface QuerySchemaOutput {
+  readonly objects: ReadonlyArray<{
+    readonly name: string
+    readonly type: "table" | "view"
+    readonly columns: ReadonlyArray<string>
+    readonly meaning: string
+  }>
+  readonly joins: ReadonlyArray<string>
+  readonly conventions: ReadonlyArray<string>
+}
+
+export const QuerySchemaOutput: Schema.Schema<QuerySchemaOutput> = K.struct("preserve", {
+  objects: K.list(
+    K.struct("preserve", {
+      name: K.anyText,
+      type: K.oneOf("table", "view"),
+      columns: K.list(K.anyText),
+      meaning: K.anyText
+    })
+  ),
+  joins: K.list(K.anyText),
+  conventions: K.list(K.anyText)
+})
+
 export interface ShowInput {
   /** latest (default), latest~N, a run id or its start, or a commit. */
   readonly run?: string | undefined
@@ -1435,6 +1501,82 @@ export const contracts = {
         }
       },
       required: ["runs", "rows", "orphaned"]
+    }
+  },
+  query: {
+    input: QueryInput,
+    output: QueryOutput,
+    name: "query",
+    title: "Ask in SQL",
+    description:
+      "One read-only SQLite SELECT over all runs; query_schema lists the tables. Example: SELECT tag, avg(outcome = 'pass'), sum(cost_usd) FROM attempts JOIN tags USING (run_id, eval_key) WHERE outcome IN ('pass', 'fail') GROUP BY tag",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        sql: { description: "SELECT or WITH.", type: "string", minLength: 1 },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      required: ["sql"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_schema: {
+    input: QuerySchemaInput,
+    output: QuerySchemaOutput,
+    name: "query_schema",
+    title: "Tables and views",
+    description: "The tables and views that `query` can read: columns, meaning and join keys.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: { type: "object", additionalProperties: false },
+    outputSchema: {
+      type: "object",
+      properties: {
+        objects: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              name: { type: "string" },
+              type: { type: "string", enum: ["table", "view"] },
+              columns: { type: "array", items: { type: "string" } },
+              meaning: { type: "string" }
+            },
+            required: ["name", "type", "columns", "meaning"]
+          }
+        },
+        joins: { type: "array", items: { type: "string" } },
+        conventions: { type: "array", items: { type: "string" } }
+      },
+      required: ["objects", "joins", "conventions"]
     }
   },
   show: {

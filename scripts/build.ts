@@ -5,7 +5,11 @@ import { build } from "esbuild"
 rmSync("dist", { recursive: true, force: true })
 
 await build({
-  entryPoints: { evalwitness: "src/cli/main.ts" },
+  entryPoints: {
+    evalwitness: "src/cli/main.ts",
+    "query-process": "src/sql/query/main.ts",
+    "query-watchdog": "src/sql/query/watchdog.ts"
+  },
   outdir: "dist/bin",
   bundle: true,
   splitting: true,

@@ -6,6 +6,7 @@ import { indexPath } from "../records/cache-folder.js"
 import type { ProjectLayout } from "../records/locate-project.js"
 import { projectFolder } from "../records/project-folder.js"
 import { Registry, type RegistryOptions } from "../registry/Registry.js"
+import { Queries } from "../sql/query/Queries.js"
 import { RunIndex } from "../sql/RunIndex.js"
 import { localSurface, type ProjectServices } from "../tools/local/index.js"
 import type { Address } from "../transport/address.js"
@@ -17,6 +18,7 @@ export const localProject = (
   options: RegistryOptions
 ): Layer.Layer<Registry | ProjectServices> =>
   Registry.layer(localSurface, options).pipe(
+    Layer.provideMerge(Queries.layer),
     Layer.provideMerge(RunIndex.layer((version) => indexPath(layout, version))),
     Layer.provideMerge(projectFolder(layout)),
     Layer.provideMerge(Layer.succeed(Limits, layout.limits))

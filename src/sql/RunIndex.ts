@@ -19,6 +19,7 @@ import { sync } from "./sync.js"
 /** The index at one moment, just after it was brought up to date. */
 export interface Snapshot extends Pick<IndexState, "runs" | "revision"> {
   readonly sql: SqlClient
+  readonly file: string
   readonly warnings: ReadonlyArray<string>
 }
 
@@ -103,7 +104,13 @@ const make = Effect.fnUntraced(function* (locate: Locate) {
         Effect.fnUntraced(function* (sql) {
           const warnings = yield* syncAfter(arrival, sql)
           const snapshot = (state: IndexState) =>
-            use({ sql, runs: state.runs, revision: state.revision, warnings: [...warnings, ...skippedFiles(state)] })
+            use({
+              sql,
+              file: file.path(),
+              runs: state.runs,
+              revision: state.revision,
+              warnings: [...warnings, ...skippedFiles(state)]
+            })
           return yield* reading(sql)(Effect.flatMap(indexState(sql), snapshot))
         })
       )

@@ -1,0 +1,35 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { contracts } from "../../../generated/local-tools.js"
+import { InvalidInput } from "../../domain/errors.js"
+import { plural } from "../../domain/text.js"
+import { callTool, inProject, report, showTool } from "../in-project.js"
+import { json, numberFlag, optionalArgument, projectFlags, switchFlag } from "../options.js"
+import { queryCsv, queryScreen, schemaScreen } from "../screens/query.js"
+import { printError } from "../terminal.js"
+
+export const query = Command.make(
+  "query",
+  {
+    sql: optionalArgument("SQL", "One SELECT, in SQLite's dialect. Leave it out to list the tables and their columns."),
+    limit: numberFlag("limit", "Rows to show, up to 1000 (limits.sqlMaxRows). Default: 100."),
+    offset: numberFlag("offset", "Rows to skip."),
+    csv: switchFlag("csv", "Print the rows as CSV."),
+    json,
+    ...projectFlags
+  },
+  Effect.fnUntraced(function* ({ sql, limit, offset, csv, ...flags }) {
+    if (csv && flags.json) return yield* new InvalidInput({ message: "Pass --csv or --json, not both." })
+    if (csv && sql === undefined)
+      return yield* new InvalidInput({ message: "--csv prints a query's rows. Pass the SQL." })
+    if (sql === undefined) return yield* showTool(flags, contracts.query_schema, {}, schemaScreen)
+
+    const result = yield* inProject(flags, () => callTool(contracts.query, { sql, limit, offset }))
+    yield* report(result, flags.json, csv ? queryCsv : queryScreen)
+    const shown = result.rows.length
+    if (result.truncated && !flags.json)
+      yield* printError(
+        `There is more after ${plural(shown, "row")}. Raise --limit, or pass --offset ${(offset ?? 0) + shown}.`
+      )
+  })
+).pipe(Command.withDescription("Ask the history anything, in SQL."))

@@ -1,0 +1,88 @@
+import Sqlite, { type Database } from "better-sqlite3"
+import { oneLine } from "../../domain/text.js"
+import type { SqlValue } from "../relation.js"
+import * as functions from "../views/functions.js"
+import { type Bound, type Guard, guardOf } from "./guard.js"
+import type { Reply, Request, Rows } from "./protocol.js"
+import { suggestion } from "./suggest.js"
+import { distinctNames, jsonValue } from "./values.js"
+
+/** Answers one request, inside the query process. */
+
+interface Connection extends Pick<Request, "file" | "revision"> {
+  readonly db: Database
+  readonly guard: Guard
+}
+
+const NOT_THE_CALLERS_FAULT = /^SQLITE_(?:BUSY|CANTOPEN|CORRUPT|IOERR|NOTADB|PROTOCOL|READONLY)/
+
+let open: Connection | undefined
+
+/** A rebuilt index has a new revision, so a connection to the deleted file is never used again. */
+function connect({ file, revision }: Request): Connection {
+  if (open?.file === file && open.revision === revision) return open
+  disconnect()
+  const db = new Sqlite(file, { readonly: true, fileMustExist: true })
+  try {
+    db.pragma("query_only = ON")
+    // A large sort then counts against the memory limit, instead of filling the disk.
+    db.pragma("temp_store = MEMORY")
+    for (const [name, body] of Object.entries<(...values: Array<never>) => unknown>(functions))
+      db.function(name, { deterministic: true, varargs: true }, body as (...values: Array<unknown>) => unknown)
+    open = { file, revision, db, guard: guardOf(db) }
+    return open
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+function disconnect(): void {
+  open?.db.close()
+  open = undefined
+}
+
+/** The driver binds every number as a real, and 1.0 doesn't equal the text '1'. */
+const bound = (value: SqlValue): Bound => (Number.isSafeInteger(value) ? BigInt(value as number) : value)
+
+function read({ guard }: Connection, { sql, params = [], limit, offset = 0, sqlMaxResultBytes }: Request): Reply {
+  const values = params.map(bound)
+  const statement = guard(sql, values).raw().safeIntegers()
+  const columns = distinctNames(statement.columns().map(({ name }) => name))
+  const rows: Array<Rows["rows"][number]> = []
+  let [skipped, bytes] = [0, 0]
+  for (const cells of statement.iterate(...values)) {
+    if (skipped++ < offset) continue
+    if (rows.length === limit) return { columns, rows, truncated: true }
+    const row = Object.fromEntries(columns.map((name, position) => [name, jsonValue(cells[position])]))
+    bytes += Buffer.byteLength(JSON.stringify(row))
+    if (bytes > sqlMaxResultBytes)
+      return {
+        problem: "LimitExceeded",
+        message: `The result passed ${sqlMaxResultBytes} bytes at row ${rows.length + 1} (limits.sqlMaxResultBytes). Select fewer rows or columns, or shorten text with substr().`
+      }
+    rows.push(row)
+  }
+  return { columns, rows, truncated: false }
+}
+
+export function answer(request: Request): Reply {
+  try {
+    return read(connect(request), request)
+  } catch (error) {
+    const { message, code = "" } = error as NodeJS.ErrnoException
+    if (!open || NOT_THE_CALLERS_FAULT.test(code)) {
+      disconnect()
+      return {
+        problem: "Unavailable",
+        message: `The index could not be read (${message}). Call again; if it goes on, delete the index, which loses nothing.`
+      }
+    }
+    const next = suggestion(open.db, request.sql, message)
+    const said = oneLine(message, 300).replace(/(?<![.?])$/, ".")
+    return {
+      problem: "InvalidInput",
+      message: [said, next, "query_schema lists the tables and their columns."].filter(Boolean).join(" ")
+    }
+  }
+}

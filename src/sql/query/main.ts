@@ -1,0 +1,24 @@
+import { Worker } from "node:worker_threads"
+import { answer } from "./answer.js"
+import type { Request } from "./protocol.js"
+import type { Watch } from "./watchdog.js"
+
+/** The query process. Between queries, only the channel to its parent keeps it alive. */
+
+const watch: Watch = { parent: Number(process.argv[2]), ceiling: new BigInt64Array(new SharedArrayBuffer(8)) }
+
+function setCeiling(bytes: number): void {
+  Atomics.store(watch.ceiling, 0, BigInt(bytes))
+  Atomics.notify(watch.ceiling, 0)
+}
+
+process.on("message", (request: Request) => {
+  setCeiling(process.memoryUsage.rss() + request.sqlMaxMemoryBytes)
+  const reply = answer(request)
+  setCeiling(0)
+  process.send?.(reply)
+})
+
+new Worker(new URL("query-watchdog.js", import.meta.url), { workerData: watch })
+  .once("online", () => process.send?.("ready"))
+  .unref()

@@ -1,0 +1,32 @@
+import type { LimitValues } from "../../domain/settings.js"
+import type { SqlValue } from "../relation.js"
+
+/** What the server and a query process say to each other. Nothing that the process loads may import Effect. */
+
+export interface Query {
+  readonly file: string
+  /** The index's revision. A process keeps its connection for as long as this stays the same. */
+  readonly revision: string
+  readonly sql: string
+  readonly params?: ReadonlyArray<SqlValue> | undefined
+  readonly limit: number
+  readonly offset?: number | undefined
+}
+
+export type Request = Query & Pick<LimitValues, "sqlMaxMemoryBytes" | "sqlMaxResultBytes">
+
+export interface Rows {
+  readonly columns: ReadonlyArray<string>
+  readonly rows: ReadonlyArray<Readonly<Record<string, SqlValue>>>
+  readonly truncated: boolean
+}
+
+export interface Problem {
+  readonly problem: "InvalidInput" | "LimitExceeded" | "Unavailable"
+  readonly message: string
+}
+
+export type Reply = Rows | Problem
+
+/** The watchdog's last words on stdout, which tell its kill from any other. */
+export const OUT_OF_MEMORY = "out of memory"

@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect"
+import { contracts, type QueryResult } from "../../../generated/local-tools.js"
+import { Limits } from "../../domain/settings.js"
+import { clipStrings, plural } from "../../domain/text.js"
+import type { Answer, Cut } from "../../registry/budget.js"
+import { defineTool } from "../../registry/define-tool.js"
+import type { Query } from "../../sql/query/protocol.js"
+import { Queries } from "../../sql/query/Queries.js"
+import { withIndex } from "../../sql/RunIndex.js"
+import { type Page, unlessEmpty } from "../paging.js"
+
+const DEFAULT_ROWS = 100
+
+/** Fewer rows; failing that, one row with its texts clipped. */
+function cutsOf(whole: QueryResult, offset: number): Array<Cut<QueryResult>> {
+  const { rows } = whole
+  const first = rows.slice(0, 1)
+  const fewer = (n: number): QueryResult => ({
+    ...whole,
+    rows: rows.slice(0, n),
+    truncated: true,
+    cut: `Shows ${plural(n, "row")}. Pass offset ${offset + n} for the next, or a limit for more at once.`
+  })
+  const clipped = (length: number): QueryResult => ({
+    ...whole,
+    rows: clipStrings(first, length),
+    truncated: whole.truncated || rows.length > 1,
+    cut: `Shows one row, with texts clipped to ${length} characters. Pass a limit for more, or read a text in parts with substr().`
+  })
+  return [
+    { most: rows.length - 1, least: 1, keep: fewer },
+    { most: JSON.stringify(first).length, least: 1, keep: clipped }
+  ]
+}
+
+/** Brings the index up to date, then runs the query outside its lock, so that other calls go on meanwhile. */
+export const queryAnswer = Effect.fnUntraced(function* ({ limit, ...query }: Pick<Query, "sql" | "params"> & Page) {
+  const { file, revision, warnings } = yield* withIndex(Effect.succeed)
+  const { sqlMaxRows } = yield* Limits
+  const queries = yield* Queries
+  const rows = yield* queries.run({ ...query, file, revision, limit: limit ?? Math.min(DEFAULT_ROWS, sqlMaxRows) })
+  const whole: QueryResult = { ...rows, warnings: unlessEmpty(warnings) }
+  const answer: Answer<QueryResult> = { whole, cuts: cutsOf(whole, query.offset ?? 0) }
+  return answer
+})
+
+export const query = defineTool(contracts.query, queryAnswer)
