@@ -1,24 +1,31 @@
 import type { QueryResult, QuerySchemaOutput } from "../../../generated/local-tools.js"
-import { plural } from "../../domain/text.js"
-import { indented, lines, paint, paragraphs, table } from "../terminal.js"
+import { oneLine, plural } from "../../domain/text.js"
+import { indented, lines, paint, paragraphs } from "../terminal.js"
 
 type Value = QueryResult["rows"][number][string] | undefined
 
-/** Numbers are aligned on the right. */
+/** A column's heading and cells, padded to one width. Numbers are aligned on the right. */
+function paddedColumn(name: string, values: ReadonlyArray<Value>): Array<string> {
+  const cells = [name, ...values].map((value) => oneLine(String(value ?? "NULL"), 100))
+  const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), 0)
+  const isNumeric = values.some((value) => typeof value === "number")
+  return cells.map((cell) => (isNumeric ? cell.padStart(width) : cell.padEnd(width)))
+}
+
 export function queryScreen({ columns, rows, note }: QueryResult): string {
-  const padded = columns.map((name) => {
-    const values = rows.map((row) => row[name] ?? null)
-    const isNumeric = values.some((value) => value !== null) && values.every((value) => typeof value !== "string")
-    return isNumeric ? values.reduce<number>((widest, value) => Math.max(widest, String(value).length), name.length) : 0
-  })
-  const aligned = (cell: string, column: number): string => {
-    const text = cell.trimEnd()
-    const width = padded[column] ?? 0
-    const placed = width > 0 ? text.padStart(width) : cell
-    return text === "NULL" ? paint("dim", placed) : placed
-  }
-  const cells = rows.map((row) => columns.map((name) => String(row[name] ?? "NULL")))
-  return paragraphs(table(columns, cells, aligned), paint("dim", plural(rows.length, "row")), note)
+  const padded = columns.map((name) =>
+    paddedColumn(
+      name,
+      rows.map((row) => row[name])
+    )
+  )
+  const line = (n: number): string =>
+    padded
+      .map((cells) => cells[n])
+      .join("  ")
+      .trimEnd()
+  const table = [paint("dim", line(0)), ...rows.map((_, n) => line(n + 1))].join("\n")
+  return paragraphs(table, paint("dim", plural(rows.length, "row")), note)
 }
 
 export const schemaScreen = ({ objects, joins, conventions }: QuerySchemaOutput): string =>
