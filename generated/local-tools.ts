@@ -758,6 +758,1063 @@ export const TranscriptOutput: Schema.Schema<TranscriptOutput> = K.struct("prese
   cut: Schema.optional(Cut)
 })
 
+export interface QueryCheckDiscriminationInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly variant?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly label?: string | null | undefined
+        readonly variant_pass?: number | null | undefined
+        readonly variant_fail?: number | null | undefined
+        readonly variant_not_run?: number | null | undefined
+        readonly control_pass?: number | null | undefined
+        readonly control_fail?: number | null | undefined
+        readonly control_not_run?: number | null | undefined
+        readonly verdict?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryCheckDiscriminationInput: Schema.Schema<QueryCheckDiscriminationInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryCheckDiscriminationOutput = QueryResult
+
+export const QueryCheckDiscriminationOutput: Schema.Schema<QueryCheckDiscriminationOutput> = QueryResult
+
+export interface QueryCheckRatesInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly environment?: string | null | undefined
+        readonly role?: string | null | undefined
+        readonly label?: string | null | undefined
+        readonly pass?: number | null | undefined
+        readonly fail?: number | null | undefined
+        readonly error?: number | null | undefined
+        readonly not_run?: number | null | undefined
+        readonly rate?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryCheckRatesInput: Schema.Schema<QueryCheckRatesInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      role: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      error: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryCheckRatesOutput = QueryResult
+
+export const QueryCheckRatesOutput: Schema.Schema<QueryCheckRatesOutput> = QueryResult
+
+export interface QueryCheckStreaksInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly label?: string | null | undefined
+        readonly fingerprint?: string | null | undefined
+        readonly branch?: string | null | undefined
+        readonly runs?: number | null | undefined
+        readonly fails?: number | null | undefined
+        readonly streak_runs?: number | null | undefined
+        readonly streak_tries?: number | null | undefined
+        readonly streak_since?: string | null | undefined
+        readonly last_run?: string | null | undefined
+        readonly ended_by?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryCheckStreaksInput: Schema.Schema<QueryCheckStreaksInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      fails: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      streak_runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      streak_tries: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      streak_since: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      last_run: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      ended_by: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryCheckStreaksOutput = QueryResult
+
+export const QueryCheckStreaksOutput: Schema.Schema<QueryCheckStreaksOutput> = QueryResult
+
+export interface QueryContextUseInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly environment?: string | null | undefined
+        readonly attempt_key?: string | null | undefined
+        readonly attempt_id?: string | null | undefined
+        readonly class?: string | null | undefined
+        readonly calls?: number | null | undefined
+        readonly first_line?: number | null | undefined
+        readonly example?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryContextUseInput: Schema.Schema<QueryContextUseInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      class: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      calls: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      first_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      example: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryContextUseOutput = QueryResult
+
+export const QueryContextUseOutput: Schema.Schema<QueryContextUseOutput> = QueryResult
+
+export interface QueryContrastsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly sandbox?: string | null | undefined
+        readonly a_key?: string | null | undefined
+        readonly b_key?: string | null | undefined
+        readonly a_environment?: string | null | undefined
+        readonly b_environment?: string | null | undefined
+        readonly a_pass?: number | null | undefined
+        readonly a_counted?: number | null | undefined
+        readonly b_pass?: number | null | undefined
+        readonly b_counted?: number | null | undefined
+        readonly points?: number | null | undefined
+        readonly lo?: number | null | undefined
+        readonly hi?: number | null | undefined
+        readonly pass_verdict?: string | null | undefined
+        readonly a_tools_median?: number | null | undefined
+        readonly b_tools_median?: number | null | undefined
+        readonly tools_ratio?: number | null | undefined
+        readonly tools_p?: number | null | undefined
+        readonly separated?: boolean | number | null | undefined
+        readonly verdict?: string | null | undefined
+        readonly agent_s_ratio?: number | null | undefined
+        readonly time_separated?: boolean | number | null | undefined
+        readonly time_verdict?: string | null | undefined
+        readonly tokens_ratio?: number | null | undefined
+        readonly tokens_separated?: boolean | number | null | undefined
+        readonly tokens_verdict?: string | null | undefined
+        readonly checks?: number | null | undefined
+        readonly discriminating?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryContrastsInput: Schema.Schema<QueryContrastsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      sandbox: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      a_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      b_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      a_environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      b_environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      a_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      a_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      b_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      b_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      a_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      b_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      time_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      checks: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      discriminating: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryContrastsOutput = QueryResult
+
+export const QueryContrastsOutput: Schema.Schema<QueryContrastsOutput> = QueryResult
+
+export interface QueryDriftInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly prev_run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly changed?: string | null | undefined
+        readonly changed_paths?: string | null | undefined
+        readonly noise?: boolean | number | null | undefined
+        readonly real_changed?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryDriftInput: Schema.Schema<QueryDriftInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      prev_run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      changed: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      changed_paths: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      real_changed: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryDriftOutput = QueryResult
+
+export const QueryDriftOutput: Schema.Schema<QueryDriftOutput> = QueryResult
+
+export interface QueryEffortInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly role?: string | null | undefined
+        readonly variant?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly environment?: string | null | undefined
+        readonly n?: number | null | undefined
+        readonly tools_median?: number | null | undefined
+        readonly tools_q1?: number | null | undefined
+        readonly tools_q3?: number | null | undefined
+        readonly agent_s_median?: number | null | undefined
+        readonly agent_s_q1?: number | null | undefined
+        readonly agent_s_q3?: number | null | undefined
+        readonly file_edits_median?: number | null | undefined
+        readonly tokens_median?: number | null | undefined
+        readonly tokens_q1?: number | null | undefined
+        readonly tokens_q3?: number | null | undefined
+        readonly control_key?: string | null | undefined
+        readonly control_n?: number | null | undefined
+        readonly control_tools_median?: number | null | undefined
+        readonly control_agent_s_median?: number | null | undefined
+        readonly control_tokens_median?: number | null | undefined
+        readonly tools_ratio?: number | null | undefined
+        readonly agent_s_ratio?: number | null | undefined
+        readonly agent_s_delta?: number | null | undefined
+        readonly tokens_ratio?: number | null | undefined
+        readonly tools_p?: number | null | undefined
+        readonly agent_s_p?: number | null | undefined
+        readonly tokens_p?: number | null | undefined
+        readonly separated?: boolean | number | null | undefined
+        readonly time_separated?: boolean | number | null | undefined
+        readonly tokens_separated?: boolean | number | null | undefined
+        readonly verdict?: string | null | undefined
+        readonly time_verdict?: string | null | undefined
+        readonly tokens_verdict?: string | null | undefined
+        readonly tokens_note?: string | null | undefined
+        readonly context_calls_median?: number | null | undefined
+        readonly dependency_calls_median?: number | null | undefined
+        readonly web_calls_median?: number | null | undefined
+        readonly verify_calls_median?: number | null | undefined
+        readonly workspace_calls_median?: number | null | undefined
+        readonly cost_usd_median?: number | null | undefined
+        readonly latency_ms_median?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryEffortInput: Schema.Schema<QueryEffortInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      role: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      n: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      file_edits_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      control_n: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_agent_s_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_tokens_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_delta: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      time_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      context_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      dependency_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      web_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      verify_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      workspace_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      cost_usd_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      latency_ms_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryEffortOutput = QueryResult
+
+export const QueryEffortOutput: Schema.Schema<QueryEffortOutput> = QueryResult
+
+export interface QueryEvalTrendInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly eval_key?: string | null | undefined
+        readonly run_id?: string | null | undefined
+        readonly started_at?: string | null | undefined
+        readonly branch?: string | null | undefined
+        readonly pr_number?: number | null | undefined
+        readonly recorded?: boolean | number | null | undefined
+        readonly outcome?: string | null | undefined
+        readonly pass_at_1?: number | null | undefined
+        readonly fingerprint?: string | null | undefined
+        readonly suite?: string | null | undefined
+        readonly format?: string | null | undefined
+        readonly cost_usd?: number | null | undefined
+        readonly latency_ms?: number | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryEvalTrendInput: Schema.Schema<QueryEvalTrendInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pr_number: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      recorded: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      format: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cost_usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      latency_ms: Schema.optional(Schema.Union(K.number(), K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryEvalTrendOutput = QueryResult
+
+export const QueryEvalTrendOutput: Schema.Schema<QueryEvalTrendOutput> = QueryResult
+
+export interface QueryFactorEffectsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly factor?: string | null | undefined
+        readonly level?: string | null | undefined
+        readonly baseline?: string | null | undefined
+        readonly context?: string | null | undefined
+        readonly tier?: string | null | undefined
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly strata?: number | null | undefined
+        readonly runs?: number | null | undefined
+        readonly variant_pass?: number | null | undefined
+        readonly variant_counted?: number | null | undefined
+        readonly control_pass?: number | null | undefined
+        readonly control_counted?: number | null | undefined
+        readonly points?: number | null | undefined
+        readonly lo?: number | null | undefined
+        readonly hi?: number | null | undefined
+        readonly within_noise?: boolean | number | null | undefined
+        readonly pass_verdict?: string | null | undefined
+        readonly tools_ratio?: number | null | undefined
+        readonly tools_ratios?: string | null | undefined
+        readonly agent_s_ratio?: number | null | undefined
+        readonly tools_p?: number | null | undefined
+        readonly consistent?: boolean | number | null | undefined
+        readonly separated?: boolean | number | null | undefined
+        readonly effort_verdict?: string | null | undefined
+        readonly tokens_ratio?: number | null | undefined
+        readonly tokens_p?: number | null | undefined
+        readonly tokens_verdict?: string | null | undefined
+        readonly tokens_note?: string | null | undefined
+        readonly note?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryFactorEffectsInput: Schema.Schema<QueryFactorEffectsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      factor: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      level: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      baseline: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      context: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tier: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      strata: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      pass_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_ratios: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      consistent: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      effort_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryFactorEffectsOutput = QueryResult
+
+export const QueryFactorEffectsOutput: Schema.Schema<QueryFactorEffectsOutput> = QueryResult
+
+export interface QueryFailingAttemptsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly started_at?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly attempt_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly model?: string | null | undefined
+        readonly environment?: string | null | undefined
+        readonly skill?: string | null | undefined
+        readonly outcome?: string | null | undefined
+        readonly error_kind?: string | null | undefined
+        readonly error_message?: string | null | undefined
+        readonly duration_ms?: number | null | undefined
+        readonly oom_kills?: number | null | undefined
+        readonly first_failed_check?: string | null | undefined
+        readonly cost_usd?: number | null | undefined
+        readonly latency_ms?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryFailingAttemptsInput: Schema.Schema<QueryFailingAttemptsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      skill: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      error_kind: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      error_message: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      duration_ms: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      oom_kills: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      first_failed_check: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cost_usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      latency_ms: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryFailingAttemptsOutput = QueryResult
+
+export const QueryFailingAttemptsOutput: Schema.Schema<QueryFailingAttemptsOutput> = QueryResult
+
+export interface QueryFamilyLiftInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly family_id?: string | null | undefined
+        readonly name?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly variant?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly control?: string | null | undefined
+        readonly pairs?: number | null | undefined
+        readonly variant_pass_at_1?: number | null | undefined
+        readonly control_pass_at_1?: number | null | undefined
+        readonly discordant_vc?: number | null | undefined
+        readonly discordant_cv?: number | null | undefined
+        readonly points?: number | null | undefined
+        readonly lo?: number | null | undefined
+        readonly hi?: number | null | undefined
+        readonly method?: string | null | undefined
+        readonly p?: number | null | undefined
+        readonly within_noise?: boolean | number | null | undefined
+        readonly verdict?: string | null | undefined
+        readonly min_lift?: number | null | undefined
+        readonly outcome?: string | null | undefined
+        readonly tools_ratio?: number | null | undefined
+        readonly tools_p?: number | null | undefined
+        readonly effort_verdict?: string | null | undefined
+        readonly agent_s_ratio?: number | null | undefined
+        readonly agent_s_p?: number | null | undefined
+        readonly time_verdict?: string | null | undefined
+        readonly tokens_ratio?: number | null | undefined
+        readonly tokens_p?: number | null | undefined
+        readonly tokens_verdict?: string | null | undefined
+        readonly started_at?: string | null | undefined
+        readonly branch?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryFamilyLiftInput: Schema.Schema<QueryFamilyLiftInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      family_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      name: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      control: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pairs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      discordant_vc: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      discordant_cv: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      method: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      min_lift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      effort_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryFamilyLiftOutput = QueryResult
+
+export const QueryFamilyLiftOutput: Schema.Schema<QueryFamilyLiftOutput> = QueryResult
+
+export interface QueryFlakyCellsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly fingerprint?: string | null | undefined
+        readonly runs?: number | null | undefined
+        readonly flaky_runs?: number | null | undefined
+        readonly first_seen?: string | null | undefined
+        readonly last_seen?: string | null | undefined
+        readonly pass?: number | null | undefined
+        readonly counted?: number | null | undefined
+        readonly infra_error?: number | null | undefined
+        readonly pass_at_1?: number | null | undefined
+        readonly lo?: number | null | undefined
+        readonly hi?: number | null | undefined
+        readonly verdict?: string | null | undefined
+        readonly cause?: string | null | undefined
+        readonly min_attempts?: number | null | undefined
+        readonly suite?: string | null | undefined
+        readonly note?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryFlakyCellsInput: Schema.Schema<QueryFlakyCellsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      flaky_runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      first_seen: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      last_seen: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      infra_error: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cause: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      min_attempts: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      note: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryFlakyCellsOutput = QueryResult
+
+export const QueryFlakyCellsOutput: Schema.Schema<QueryFlakyCellsOutput> = QueryResult
+
+export interface QueryLiftInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly started_at?: string | null | undefined
+        readonly branch?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly harness?: string | null | undefined
+        readonly model?: string | null | undefined
+        readonly variant?: string | null | undefined
+        readonly control?: string | null | undefined
+        readonly variant_pass?: number | null | undefined
+        readonly variant_counted?: number | null | undefined
+        readonly control_pass?: number | null | undefined
+        readonly control_counted?: number | null | undefined
+        readonly variant_pass_at_1?: number | null | undefined
+        readonly control_pass_at_1?: number | null | undefined
+        readonly points?: number | null | undefined
+        readonly lo?: number | null | undefined
+        readonly hi?: number | null | undefined
+        readonly within_noise?: boolean | number | null | undefined
+        readonly min_lift?: number | null | undefined
+        readonly outcome?: string | null | undefined
+        readonly fingerprint?: string | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryLiftInput: Schema.Schema<QueryLiftInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      control: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      control_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      min_lift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryLiftOutput = QueryResult
+
+export const QueryLiftOutput: Schema.Schema<QueryLiftOutput> = QueryResult
+
+export interface QueryQuestionPairsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly question?: string | null | undefined
+        readonly cut?: string | null | undefined
+        readonly held?: string | null | undefined
+        readonly a?: string | null | undefined
+        readonly b?: string | null | undefined
+        readonly pairs?: number | null | undefined
+        readonly a_wins?: number | null | undefined
+        readonly b_wins?: number | null | undefined
+        readonly ties?: number | null | undefined
+        readonly splits?: number | null | undefined
+        readonly splits_first?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryQuestionPairsInput: Schema.Schema<QueryQuestionPairsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      question: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cut: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      held: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      a: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      b: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      pairs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      a_wins: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      b_wins: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      ties: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      splits: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      splits_first: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryQuestionPairsOutput = QueryResult
+
+export const QueryQuestionPairsOutput: Schema.Schema<QueryQuestionPairsOutput> = QueryResult
+
+export interface QuerySkillFilesInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly environment?: string | null | undefined
+        readonly attempt_key?: string | null | undefined
+        readonly attempt_id?: string | null | undefined
+        readonly path?: string | null | undefined
+        readonly reads?: number | null | undefined
+        readonly first_line?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QuerySkillFilesInput: Schema.Schema<QuerySkillFilesInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      path: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      reads: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      first_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QuerySkillFilesOutput = QueryResult
+
+export const QuerySkillFilesOutput: Schema.Schema<QuerySkillFilesOutput> = QueryResult
+
+export interface QuerySkillReadsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly attempt_key?: string | null | undefined
+        readonly attempt_id?: string | null | undefined
+        readonly variant?: string | null | undefined
+        readonly skill?: string | null | undefined
+        readonly placement?: string | null | undefined
+        readonly read_line?: number | null | undefined
+        readonly reads?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QuerySkillReadsInput: Schema.Schema<QuerySkillReadsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      attempt_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      skill: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      placement: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      read_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      reads: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QuerySkillReadsOutput = QueryResult
+
+export const QuerySkillReadsOutput: Schema.Schema<QuerySkillReadsOutput> = QueryResult
+
+export interface QueryVerdictFlipsInput {
+  /** Values to equal. */
+  readonly where?:
+    | {
+        readonly run_id?: string | null | undefined
+        readonly prev_run_id?: string | null | undefined
+        readonly eval_key?: string | null | undefined
+        readonly cell_key?: string | null | undefined
+        readonly judgement_key?: string | null | undefined
+        readonly question?: string | null | undefined
+        readonly prev_pass_rate?: number | null | undefined
+        readonly pass_rate?: number | null | undefined
+        readonly n?: number | null | undefined
+        readonly suite?: string | null | undefined
+      }
+    | undefined
+  /** Rows (default 100, up to 1000). */
+  readonly limit?: number | undefined
+  /** Rows to skip. */
+  readonly offset?: number | undefined
+}
+
+export const QueryVerdictFlipsInput: Schema.Schema<QueryVerdictFlipsInput> = K.struct("error", {
+  where: Schema.optional(
+    K.struct("error", {
+      run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      prev_run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      judgement_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      question: Schema.optional(Schema.Union(K.anyText, K.nothing)),
+      prev_pass_rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass_rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      n: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
+    })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  offset: Schema.optional(K.number({ integer: true, minimum: 0 }))
+})
+
+export type QueryVerdictFlipsOutput = QueryResult
+
+export const QueryVerdictFlipsOutput: Schema.Schema<QueryVerdictFlipsOutput> = QueryResult
+
 export const contracts = {
   analysis: {
     input: AnalysisInput,
@@ -1672,6 +2729,1161 @@ export const contracts = {
         }
       },
       required: ["runId", "attempt", "uri", "total", "offset", "lines"]
+    }
+  },
+  query_check_discrimination: {
+    input: QueryCheckDiscriminationInput,
+    output: QueryCheckDiscriminationOutput,
+    name: "query_check_discrimination",
+    title: "The check_discrimination view",
+    description:
+      "Whether each assertion tells a variant from its control: discriminates, both-pass, both-fail or mixed.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            variant: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            label: { type: ["string", "null"] },
+            variant_pass: { type: ["number", "null"] },
+            variant_fail: { type: ["number", "null"] },
+            variant_not_run: { type: ["number", "null"] },
+            control_pass: { type: ["number", "null"] },
+            control_fail: { type: ["number", "null"] },
+            control_not_run: { type: ["number", "null"] },
+            verdict: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_check_rates: {
+    input: QueryCheckRatesInput,
+    output: QueryCheckRatesOutput,
+    name: "query_check_rates",
+    title: "The check_rates view",
+    description: "How often each assertion passed, in each cell of each run.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            environment: { type: ["string", "null"] },
+            role: { type: ["string", "null"] },
+            label: { type: ["string", "null"] },
+            pass: { type: ["number", "null"] },
+            fail: { type: ["number", "null"] },
+            error: { type: ["number", "null"] },
+            not_run: { type: ["number", "null"] },
+            rate: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_check_streaks: {
+    input: QueryCheckStreaksInput,
+    output: QueryCheckStreaksOutput,
+    name: "query_check_streaks",
+    title: "The check_streaks view",
+    description: "How many recorded runs in a row each assertion has been clean, for each set-up and branch.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            label: { type: ["string", "null"] },
+            fingerprint: { type: ["string", "null"] },
+            branch: { type: ["string", "null"] },
+            runs: { type: ["number", "null"] },
+            fails: { type: ["number", "null"] },
+            streak_runs: { type: ["number", "null"] },
+            streak_tries: { type: ["number", "null"] },
+            streak_since: { type: ["string", "null"] },
+            last_run: { type: ["string", "null"] },
+            ended_by: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_context_use: {
+    input: QueryContextUseInput,
+    output: QueryContextUseOutput,
+    name: "query_context_use",
+    title: "The context_use view",
+    description: "Each attempt's tool calls by class: context, dependency, web, verify or workspace.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            environment: { type: ["string", "null"] },
+            attempt_key: { type: ["string", "null"] },
+            attempt_id: { type: ["string", "null"] },
+            class: { type: ["string", "null"] },
+            calls: { type: ["number", "null"] },
+            first_line: { type: ["number", "null"] },
+            example: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_contrasts: {
+    input: QueryContrastsInput,
+    output: QueryContrastsOutput,
+    name: "query_contrasts",
+    title: "The contrasts view",
+    description: "Every pair of cells, a against b, where an eval has two or more variants on one harness.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            sandbox: { type: ["string", "null"] },
+            a_key: { type: ["string", "null"] },
+            b_key: { type: ["string", "null"] },
+            a_environment: { type: ["string", "null"] },
+            b_environment: { type: ["string", "null"] },
+            a_pass: { type: ["number", "null"] },
+            a_counted: { type: ["number", "null"] },
+            b_pass: { type: ["number", "null"] },
+            b_counted: { type: ["number", "null"] },
+            points: { type: ["number", "null"] },
+            lo: { type: ["number", "null"] },
+            hi: { type: ["number", "null"] },
+            pass_verdict: { type: ["string", "null"] },
+            a_tools_median: { type: ["number", "null"] },
+            b_tools_median: { type: ["number", "null"] },
+            tools_ratio: { type: ["number", "null"] },
+            tools_p: { type: ["number", "null"] },
+            separated: { type: ["boolean", "number", "null"] },
+            verdict: { type: ["string", "null"] },
+            agent_s_ratio: { type: ["number", "null"] },
+            time_separated: { type: ["boolean", "number", "null"] },
+            time_verdict: { type: ["string", "null"] },
+            tokens_ratio: { type: ["number", "null"] },
+            tokens_separated: { type: ["boolean", "number", "null"] },
+            tokens_verdict: { type: ["string", "null"] },
+            checks: { type: ["number", "null"] },
+            discriminating: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_drift: {
+    input: QueryDriftInput,
+    output: QueryDriftOutput,
+    name: "query_drift",
+    title: "The drift view",
+    description: "Where a cell's set-up differs from its previous run, and which parts changed.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            prev_run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            changed: { type: ["string", "null"] },
+            changed_paths: { type: ["string", "null"] },
+            noise: { type: ["boolean", "number", "null"] },
+            real_changed: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_effort: {
+    input: QueryEffortInput,
+    output: QueryEffortOutput,
+    name: "query_effort",
+    title: "The effort view",
+    description:
+      "Each cell's tool calls, seconds, tokens and dollars, and for a variant a rank test against its control.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            role: { type: ["string", "null"] },
+            variant: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            environment: { type: ["string", "null"] },
+            n: { type: ["number", "null"] },
+            tools_median: { type: ["number", "null"] },
+            tools_q1: { type: ["number", "null"] },
+            tools_q3: { type: ["number", "null"] },
+            agent_s_median: { type: ["number", "null"] },
+            agent_s_q1: { type: ["number", "null"] },
+            agent_s_q3: { type: ["number", "null"] },
+            file_edits_median: { type: ["number", "null"] },
+            tokens_median: { type: ["number", "null"] },
+            tokens_q1: { type: ["number", "null"] },
+            tokens_q3: { type: ["number", "null"] },
+            control_key: { type: ["string", "null"] },
+            control_n: { type: ["number", "null"] },
+            control_tools_median: { type: ["number", "null"] },
+            control_agent_s_median: { type: ["number", "null"] },
+            control_tokens_median: { type: ["number", "null"] },
+            tools_ratio: { type: ["number", "null"] },
+            agent_s_ratio: { type: ["number", "null"] },
+            agent_s_delta: { type: ["number", "null"] },
+            tokens_ratio: { type: ["number", "null"] },
+            tools_p: { type: ["number", "null"] },
+            agent_s_p: { type: ["number", "null"] },
+            tokens_p: { type: ["number", "null"] },
+            separated: { type: ["boolean", "number", "null"] },
+            time_separated: { type: ["boolean", "number", "null"] },
+            tokens_separated: { type: ["boolean", "number", "null"] },
+            verdict: { type: ["string", "null"] },
+            time_verdict: { type: ["string", "null"] },
+            tokens_verdict: { type: ["string", "null"] },
+            tokens_note: { type: ["string", "null"] },
+            context_calls_median: { type: ["number", "null"] },
+            dependency_calls_median: { type: ["number", "null"] },
+            web_calls_median: { type: ["number", "null"] },
+            verify_calls_median: { type: ["number", "null"] },
+            workspace_calls_median: { type: ["number", "null"] },
+            cost_usd_median: { type: ["number", "null"] },
+            latency_ms_median: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_eval_trend: {
+    input: QueryEvalTrendInput,
+    output: QueryEvalTrendOutput,
+    name: "query_eval_trend",
+    title: "The eval_trend view",
+    description: "Each eval's outcome, pass rate, total dollars and mean latency in each run.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            eval_key: { type: ["string", "null"] },
+            run_id: { type: ["string", "null"] },
+            started_at: { type: ["string", "null"] },
+            branch: { type: ["string", "null"] },
+            pr_number: { type: ["number", "null"] },
+            recorded: { type: ["boolean", "number", "null"] },
+            outcome: { type: ["string", "null"] },
+            pass_at_1: { type: ["number", "null"] },
+            fingerprint: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] },
+            format: { type: ["string", "null"] },
+            cost_usd: { type: ["number", "null"] },
+            latency_ms: { type: ["number", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_factor_effects: {
+    input: QueryFactorEffectsInput,
+    output: QueryFactorEffectsOutput,
+    name: "query_factor_effects",
+    title: "The factor_effects view",
+    description:
+      "What a model, harness or environment changes, `level` against `baseline`. `tier` is the evidence: controlled, pooled, paired, observed or not_measured.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            factor: { type: ["string", "null"] },
+            level: { type: ["string", "null"] },
+            baseline: { type: ["string", "null"] },
+            context: { type: ["string", "null"] },
+            tier: { type: ["string", "null"] },
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            strata: { type: ["number", "null"] },
+            runs: { type: ["number", "null"] },
+            variant_pass: { type: ["number", "null"] },
+            variant_counted: { type: ["number", "null"] },
+            control_pass: { type: ["number", "null"] },
+            control_counted: { type: ["number", "null"] },
+            points: { type: ["number", "null"] },
+            lo: { type: ["number", "null"] },
+            hi: { type: ["number", "null"] },
+            within_noise: { type: ["boolean", "number", "null"] },
+            pass_verdict: { type: ["string", "null"] },
+            tools_ratio: { type: ["number", "null"] },
+            tools_ratios: { type: ["string", "null"] },
+            agent_s_ratio: { type: ["number", "null"] },
+            tools_p: { type: ["number", "null"] },
+            consistent: { type: ["boolean", "number", "null"] },
+            separated: { type: ["boolean", "number", "null"] },
+            effort_verdict: { type: ["string", "null"] },
+            tokens_ratio: { type: ["number", "null"] },
+            tokens_p: { type: ["number", "null"] },
+            tokens_verdict: { type: ["string", "null"] },
+            tokens_note: { type: ["string", "null"] },
+            note: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_failing_attempts: {
+    input: QueryFailingAttemptsInput,
+    output: QueryFailingAttemptsOutput,
+    name: "query_failing_attempts",
+    title: "The failing_attempts view",
+    description:
+      "Every fail and infra error. An attempt has a row for each skill of its environment, so count distinct attempts.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            started_at: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            attempt_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            model: { type: ["string", "null"] },
+            environment: { type: ["string", "null"] },
+            skill: { type: ["string", "null"] },
+            outcome: { type: ["string", "null"] },
+            error_kind: { type: ["string", "null"] },
+            error_message: { type: ["string", "null"] },
+            duration_ms: { type: ["number", "null"] },
+            oom_kills: { type: ["number", "null"] },
+            first_failed_check: { type: ["string", "null"] },
+            cost_usd: { type: ["number", "null"] },
+            latency_ms: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_family_lift: {
+    input: QueryFamilyLiftInput,
+    output: QueryFamilyLiftOutput,
+    name: "query_family_lift",
+    title: "The family_lift view",
+    description:
+      "A variant against its control over a family's cases. `p` is McNemar's or Wilcoxon's; `verdict` is lift, drop, noise, or insufficient below 6 discordant cases.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            family_id: { type: ["string", "null"] },
+            name: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            variant: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            control: { type: ["string", "null"] },
+            pairs: { type: ["number", "null"] },
+            variant_pass_at_1: { type: ["number", "null"] },
+            control_pass_at_1: { type: ["number", "null"] },
+            discordant_vc: { type: ["number", "null"] },
+            discordant_cv: { type: ["number", "null"] },
+            points: { type: ["number", "null"] },
+            lo: { type: ["number", "null"] },
+            hi: { type: ["number", "null"] },
+            method: { type: ["string", "null"] },
+            p: { type: ["number", "null"] },
+            within_noise: { type: ["boolean", "number", "null"] },
+            verdict: { type: ["string", "null"] },
+            min_lift: { type: ["number", "null"] },
+            outcome: { type: ["string", "null"] },
+            tools_ratio: { type: ["number", "null"] },
+            tools_p: { type: ["number", "null"] },
+            effort_verdict: { type: ["string", "null"] },
+            agent_s_ratio: { type: ["number", "null"] },
+            agent_s_p: { type: ["number", "null"] },
+            time_verdict: { type: ["string", "null"] },
+            tokens_ratio: { type: ["number", "null"] },
+            tokens_p: { type: ["number", "null"] },
+            tokens_verdict: { type: ["string", "null"] },
+            started_at: { type: ["string", "null"] },
+            branch: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_flaky_cells: {
+    input: QueryFlakyCellsInput,
+    output: QueryFlakyCellsOutput,
+    name: "query_flaky_cells",
+    title: "The flaky_cells view",
+    description: "Cells that both passed and failed on one unchanged set-up, with a 95% interval and the likely cause.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            fingerprint: { type: ["string", "null"] },
+            runs: { type: ["number", "null"] },
+            flaky_runs: { type: ["number", "null"] },
+            first_seen: { type: ["string", "null"] },
+            last_seen: { type: ["string", "null"] },
+            pass: { type: ["number", "null"] },
+            counted: { type: ["number", "null"] },
+            infra_error: { type: ["number", "null"] },
+            pass_at_1: { type: ["number", "null"] },
+            lo: { type: ["number", "null"] },
+            hi: { type: ["number", "null"] },
+            verdict: { type: ["string", "null"] },
+            cause: { type: ["string", "null"] },
+            min_attempts: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] },
+            note: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_lift: {
+    input: QueryLiftInput,
+    output: QueryLiftOutput,
+    name: "query_lift",
+    title: "The lift view",
+    description:
+      "Did a variant help? Its pass rate minus its control's (`points`, where 1 is 100), with a 95% interval.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            started_at: { type: ["string", "null"] },
+            branch: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            harness: { type: ["string", "null"] },
+            model: { type: ["string", "null"] },
+            variant: { type: ["string", "null"] },
+            control: { type: ["string", "null"] },
+            variant_pass: { type: ["number", "null"] },
+            variant_counted: { type: ["number", "null"] },
+            control_pass: { type: ["number", "null"] },
+            control_counted: { type: ["number", "null"] },
+            variant_pass_at_1: { type: ["number", "null"] },
+            control_pass_at_1: { type: ["number", "null"] },
+            points: { type: ["number", "null"] },
+            lo: { type: ["number", "null"] },
+            hi: { type: ["number", "null"] },
+            within_noise: { type: ["boolean", "number", "null"] },
+            min_lift: { type: ["number", "null"] },
+            outcome: { type: ["string", "null"] },
+            fingerprint: { type: ["string", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_question_pairs: {
+    input: QueryQuestionPairsInput,
+    output: QueryQuestionPairsOutput,
+    name: "query_question_pairs",
+    title: "The question_pairs view",
+    description: "Which of two cells a judge preferred, asked in both orders. A split means that the order decided.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            question: { type: ["string", "null"] },
+            cut: { type: ["string", "null"] },
+            held: { type: ["string", "null"] },
+            a: { type: ["string", "null"] },
+            b: { type: ["string", "null"] },
+            pairs: { type: ["number", "null"] },
+            a_wins: { type: ["number", "null"] },
+            b_wins: { type: ["number", "null"] },
+            ties: { type: ["number", "null"] },
+            splits: { type: ["number", "null"] },
+            splits_first: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_skill_files: {
+    input: QuerySkillFilesInput,
+    output: QuerySkillFilesOutput,
+    name: "query_skill_files",
+    title: "The skill_files view",
+    description: "How often each attempt read each file that its environment declared.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            environment: { type: ["string", "null"] },
+            attempt_key: { type: ["string", "null"] },
+            attempt_id: { type: ["string", "null"] },
+            path: { type: ["string", "null"] },
+            reads: { type: ["number", "null"] },
+            first_line: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_skill_reads: {
+    input: QuerySkillReadsInput,
+    output: QuerySkillReadsOutput,
+    name: "query_skill_reads",
+    title: "The skill_reads view",
+    description: "Whether each attempt read each skill of its environment, and at which transcript line.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            attempt_key: { type: ["string", "null"] },
+            attempt_id: { type: ["string", "null"] },
+            variant: { type: ["string", "null"] },
+            skill: { type: ["string", "null"] },
+            placement: { type: ["string", "null"] },
+            read_line: { type: ["number", "null"] },
+            reads: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
+    }
+  },
+  query_verdict_flips: {
+    input: QueryVerdictFlipsInput,
+    output: QueryVerdictFlipsOutput,
+    name: "query_verdict_flips",
+    title: "The verdict_flips view",
+    description: "Where a judge's share of passes on one question differs from the cell's previous run.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        where: {
+          description: "Values to equal.",
+          type: "object",
+          properties: {
+            run_id: { type: ["string", "null"] },
+            prev_run_id: { type: ["string", "null"] },
+            eval_key: { type: ["string", "null"] },
+            cell_key: { type: ["string", "null"] },
+            judgement_key: { type: ["string", "null"] },
+            question: { type: ["string", "null"] },
+            prev_pass_rate: { type: ["number", "null"] },
+            pass_rate: { type: ["number", "null"] },
+            n: { type: ["number", "null"] },
+            suite: { type: ["string", "null"] }
+          },
+          additionalProperties: false
+        },
+        limit: { description: "Rows (default 100, up to 1000).", type: "integer", minimum: 1 },
+        offset: { description: "Rows to skip.", type: "integer", minimum: 0 }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        columns: { type: "array", items: { type: "string" } },
+        rows: {
+          type: "array",
+          items: {
+            type: "object",
+            additionalProperties: { anyOf: [{ type: "string" }, { type: "number" }, { type: "null" }] }
+          }
+        },
+        truncated: { description: "There are more rows.", type: "boolean" },
+        note: { type: "string" },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["columns", "rows", "truncated"]
     }
   }
 }

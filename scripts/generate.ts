@@ -1,6 +1,6 @@
-/** Writes generated/ from schema/. With --check, fails instead if anything there is stale. */
+/** Writes generated/ and the reference pages from schema/ and the views. With --check, fails instead if anything there is stale. */
 import { execFileSync } from "node:child_process"
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import {
   type Definitions,
@@ -11,6 +11,8 @@ import {
   toolTable,
   vocabulary
 } from "./generator/modules.js"
+import { viewsPage } from "./generator/view-docs.js"
+import { viewTools } from "./generator/view-tools.js"
 
 const documents: Record<string, Definitions> = Object.fromEntries(
   readdirSync("schema")
@@ -18,7 +20,10 @@ const documents: Record<string, Definitions> = Object.fromEntries(
     .map((file) => file.replace(".schema.json", ""))
     .map((name) => [name, documentDefinitions(name)])
 )
-const servers = readdirSync("schema/tools").map((server) => ({ module: `${server}-tools`, tools: toolFiles(server) }))
+const servers = readdirSync("schema/tools").map((server) => {
+  const tools = toolFiles(server)
+  return { module: `${server}-tools`, tools: [...tools, ...viewTools(tools)] }
+})
 const modules = {
   ...documents,
   ...Object.fromEntries(servers.map(({ module, tools }) => [module, toolDefinitions(tools)]))
@@ -44,7 +49,7 @@ for (const { module, tools } of servers)
 const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome")
 const files = new Map(
   Object.entries(sources).map(([name, source]) => [
-    `${name}.ts`,
+    `generated/${name}.ts`,
     execFileSync(process.execPath, [biome, "format", "--stdin-file-path", `${name}.ts`], {
       input: `// Written by \`npm run generate\`. Edit schema/ or scripts/generator/ instead.\n${source}`,
       encoding: "utf8"
@@ -52,17 +57,19 @@ const files = new Map(
   ])
 )
 
-if (process.argv.includes("--check")) {
-  const onDisk = (name: string) => (existsSync(`generated/${name}`) ? readFileSync(`generated/${name}`, "utf8") : null)
-  const stale = [...new Set([...files.keys(), ...readdirSync("generated")])].filter(
-    (name) => onDisk(name) !== files.get(name)
-  )
-  if (stale.length > 0) {
-    console.error(`Stale in generated/: ${stale.join(", ")}. Run \`npm run generate\`.`)
-    process.exit(1)
-  }
-} else {
-  rmSync("generated", { recursive: true, force: true })
-  mkdirSync("generated")
-  for (const [name, text] of files) writeFileSync(`generated/${name}`, text)
+const pages = { views: viewsPage() }
+for (const [name, page] of Object.entries(pages))
+  files.set(`docs/${name}.md`, `${page}\n\n<!-- Written by \`npm run generate\`. -->\n`)
+
+const leftOver = readdirSync("generated")
+  .map((name) => `generated/${name}`)
+  .filter((path) => !files.has(path))
+const outdated = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, "utf8") !== text)
+
+if (!process.argv.includes("--check")) {
+  for (const path of leftOver) rmSync(path)
+  for (const [path, text] of outdated) writeFileSync(path, text)
+} else if (leftOver.length + outdated.length > 0) {
+  console.error(`Stale: ${[...leftOver, ...outdated.map(([path]) => path)].join(", ")}. Run \`npm run generate\`.`)
+  process.exit(1)
 }

@@ -1,5 +1,16 @@
-import type { AttemptRecord, CellRecord, EvalRecord, RunRecord, Usage } from "../../generated/run.js"
+import type {
+  AttemptRecord,
+  CellRecord,
+  Environment,
+  EvalRecord,
+  Judgement,
+  RunRecord,
+  Usage,
+  Vote
+} from "../../generated/run.js"
 import { sumOfKnown } from "./collections.js"
+import { sha256 } from "./identity.js"
+import type { Tally } from "./intervals.js"
 
 /** The run model: a record in which everything that can be worked out has been. */
 
@@ -84,3 +95,14 @@ export const finalMessage = (attempt: Attempt): string | null =>
   attempt.turns?.findLast((turn) => turn.text)?.text ?? (attempt.output || null)
 
 export const shortSha = (run: Pick<RunHeader, "git">): string | null => run.git?.sha.slice(0, 12) ?? null
+
+export const tallyOf = ({ pass, fail }: Pick<Cell, "pass" | "fail">): Tally => ({ pass, counted: pass + fail })
+
+export const environmentOf = ({ environments }: RunHeader, cell: Cell): Environment | undefined =>
+  environments?.find(({ name, digest }) => name === cell.environment && digest === (cell.environmentDigest ?? digest))
+
+export const votesOf = ({ answers = [] }: Eval): Array<Vote> => answers.flatMap(({ votes }) => votes ?? [])
+
+/** reeval's form, for runners that give none. */
+export const judgementKey = ({ key, question }: Judgement, index: number): string =>
+  key ?? `${index}:${sha256(question).slice(0, 12)}`

@@ -8,16 +8,16 @@ import { projectFolder } from "../records/project-folder.js"
 import { Registry, type RegistryOptions } from "../registry/Registry.js"
 import { Queries } from "../sql/query/Queries.js"
 import { RunIndex } from "../sql/RunIndex.js"
-import { localSurface, type ProjectServices } from "../tools/local/index.js"
+import { localSurface, type ProjectServices, type ToolSet } from "../tools/local/index.js"
 import type { Address } from "../transport/address.js"
 
 /** The local server: a project folder's records, their index, the registry, and a transport. */
 
 export const localProject = (
   layout: ProjectLayout,
-  options: RegistryOptions
+  { tools = "all", ...options }: RegistryOptions & { readonly tools?: ToolSet | undefined }
 ): Layer.Layer<Registry | ProjectServices> =>
-  Registry.layer(localSurface, options).pipe(
+  Registry.layer(localSurface(tools), options).pipe(
     Layer.provideMerge(Queries.layer),
     Layer.provideMerge(RunIndex.layer((version) => indexPath(layout, version))),
     Layer.provideMerge(projectFolder(layout)),

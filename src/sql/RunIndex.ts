@@ -9,11 +9,11 @@ import { Masking, Patience, Progress } from "../domain/settings.js"
 import type { StoredRun } from "../domain/stored-run.js"
 import { listed } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
+import { foldIn, unfoldedRuns } from "./folds.js"
 import { type Locate, makeIndexFile } from "./IndexFile.js"
 import { recordRead } from "./index-record.js"
 import { type IndexState, indexState } from "./index-state.js"
-import { secretHashes } from "./scrub.js"
-import { isBusy, reading, sqliteCode, whileBusy } from "./statements.js"
+import { breathe, isBusy, reading, sqliteCode, whileBusy, writing } from "./statements.js"
 import { sync } from "./sync.js"
 
 /** The index at one moment, just after it was brought up to date. */
@@ -45,8 +45,7 @@ const unavailable = (error: SqlError): Unavailable =>
 
 const make = Effect.fnUntraced(function* (locate: Locate) {
   const file = yield* makeIndexFile(locate)
-  const records = yield* Records
-  const masker = yield* Masking
+  const withServices = Effect.provide(Context.make(Records, yield* Records).pipe(Context.add(Masking, yield* Masking)))
   const showProgress = yield* Progress
   const scope = yield* Effect.scope
   const turn = yield* Effect.makeSemaphore(1)
@@ -86,14 +85,29 @@ const make = Effect.fnUntraced(function* (locate: Locate) {
       const startedAt = ++clock
       latest = { startedAt, sql, warnings: yield* sync(sql, onProgress) }
       return latest.warnings
-    }).pipe(Effect.provideService(Records, records), Effect.provideService(Masking, masker))
+    }).pipe(withServices)
 
-  const read = <A, E, R>(use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>) =>
+  /** A run at a time, so that calls that need no view go on meanwhile. */
+  const replayFolds = Effect.gen(function* () {
+    const waiting = yield* connected(unfoldedRuns)
+    for (const [done, runId] of waiting.entries()) {
+      yield* Effect.zipRight(
+        connected((sql) => writing(sql)(foldIn(sql, runId))),
+        breathe
+      )
+      onProgress(done + 1, waiting.length)
+    }
+  })
+
+  const read = <A, E, R>(use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>, needs?: "views") =>
     Effect.gen(function* () {
       const arrival = ++clock
       // Indexing outlives the call that began it, so that the next call finds it further on.
       const syncing = yield* Effect.forkIn(
-        connected((sql) => syncAfter(arrival, sql)),
+        Effect.zipRight(
+          connected((sql) => syncAfter(arrival, sql)),
+          needs ? replayFolds : Effect.void
+        ),
         scope
       )
       yield* Effect.timeoutFail(Fiber.join(syncing), {
@@ -117,13 +131,7 @@ const make = Effect.fnUntraced(function* (locate: Locate) {
     }).pipe(mending)
 
   const add = (entry: RecordEntry, stored: StoredRun) =>
-    mending(
-      connected((sql) =>
-        Effect.flatMap(indexState(sql), ({ salt }) =>
-          recordRead(sql, entry, stored, { suiteInferred: false, maskedFor: secretHashes(masker, salt).join(" ") })
-        )
-      )
-    )
+    mending(connected((sql) => withServices(recordRead(sql, entry, stored, false))))
 
   return RunIndex.of({ read, add })
 })
@@ -132,9 +140,10 @@ const make = Effect.fnUntraced(function* (locate: Locate) {
 export class RunIndex extends Context.Tag("evalwitness/RunIndex")<
   RunIndex,
   {
-    /** `use` may run twice, if the index turns out to be damaged. */
+    /** `use` may run twice, if the index turns out to be damaged. Views across runs are current only if asked for. */
     readonly read: <A, E, R>(
-      use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>
+      use: (snapshot: Snapshot) => Effect.Effect<A, E | SqlError, R>,
+      needs?: "views"
     ) => Effect.Effect<A, Exclude<E, SqlError> | IndexFailure, R>
     /** Indexes a record that was just kept, which saves reading it back. */
     readonly add: (entry: RecordEntry, run: StoredRun) => Effect.Effect<void, Unavailable>

@@ -2,15 +2,15 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
 import * as Effect from "effect/Effect"
 import type { Draft } from "../domain/run.js"
+import { Masking } from "../domain/settings.js"
 import type { StoredRun } from "../domain/stored-run.js"
 import type { RecordEntry } from "../records/Records.js"
-import { deleteRun, insertRun, type Placement } from "./run-rows.js"
-import { writing } from "./statements.js"
+import { changing, saltOf } from "./index-state.js"
+import { deleteRun, insertRun } from "./run-rows.js"
+import { secretHashes } from "./scrub.js"
+import { readSideCalls } from "./side-calls.js"
 
 /** What happens to the index when one record appears, changes or goes. Each change is one transaction. */
-
-export const changing = <A, E, R>(sql: SqlClient, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | SqlError, R> =>
-  writing(sql)(Effect.zipRight(sql`UPDATE _meta SET revision = revision + 1`, work))
 
 export interface Copy {
   readonly runId: string
@@ -58,25 +58,26 @@ export const recordUnreadable = (
 ): Effect.Effect<unknown, SqlError> =>
   changing(sql, Effect.zipRight(forget(sql, entry.location), note(sql, entry, { problem })))
 
-export const recordRead = (
+export const recordRead = Effect.fnUntraced(function* (
   sql: SqlClient,
   entry: RecordEntry,
   stored: StoredRun,
-  placement: Omit<Placement, "recorded">
-): Effect.Effect<void, SqlError> =>
-  changing(
-    sql,
-    Effect.gen(function* () {
-      if (yield* isCurrent(sql, entry)) return
-      yield* forget(sql, entry.location)
-      const copies = yield* copiesOf(sql, stored.run)
-      // Decided by rank and name, never by arrival, so that a rebuild picks the same copy.
-      const better = copies.find(
-        ({ rank, location }) => rank < entry.rank || (rank === entry.rank && location < entry.location)
-      )
-      if (better) return yield* Effect.asVoid(note(sql, entry, { copyOf: better.runId }))
-      for (const { location } of copies) yield* forget(sql, location)
-      yield* note(sql, entry, { runId: stored.run.runId })
-      yield* insertRun(sql, stored, { ...placement, recorded: entry.recorded })
-    })
-  )
+  suiteInferred: boolean
+) {
+  const maskedFor = secretHashes(yield* Masking, yield* saltOf(sql)).join(" ")
+  const sideCalls = yield* readSideCalls(stored.run, entry.location)
+  const replace = Effect.gen(function* () {
+    if (yield* isCurrent(sql, entry)) return
+    yield* forget(sql, entry.location)
+    const copies = yield* copiesOf(sql, stored.run)
+    // Decided by rank and name, never by arrival, so that a rebuild picks the same copy.
+    const better = copies.find(
+      ({ rank, location }) => rank < entry.rank || (rank === entry.rank && location < entry.location)
+    )
+    if (better) return yield* Effect.asVoid(note(sql, entry, { copyOf: better.runId }))
+    for (const { location } of copies) yield* forget(sql, location)
+    yield* note(sql, entry, { runId: stored.run.runId })
+    yield* insertRun(sql, stored, { recorded: entry.recorded, suiteInferred, maskedFor, sideCalls })
+  })
+  yield* changing(sql, replace)
+})

@@ -1,11 +1,12 @@
 import { digest } from "../domain/identity.js"
-import { byText } from "../domain/text.js"
 import { VERSION } from "../package-files.js"
+import { folds } from "./folds.js"
 import { createTable, type Table } from "./relation.js"
 import { baseTables } from "./tables/index.js"
+import { views } from "./views/index.js"
 
-/** Every table that is filled from a run's record. Sorted, since bundlers order a module's exports differently. */
-export const projectedTables: ReadonlyArray<Table> = baseTables.toSorted((a, b) => byText(a.name, b.name))
+/** Every table that is filled from a run's record. */
+export const projectedTables: ReadonlyArray<Table> = [...baseTables, ...views.flatMap(({ tables }) => tables ?? [])]
 
 /** The index's own bookkeeping. Names that start with _ are hidden from `query_schema`. */
 const INTERNAL = [
@@ -15,7 +16,8 @@ const INTERNAL = [
   "CREATE TABLE _files (location TEXT PRIMARY KEY, stamp TEXT NOT NULL, rank INTEGER NOT NULL, run_id TEXT, copy_of TEXT, problem TEXT) WITHOUT ROWID",
   "CREATE INDEX _files_by_run ON _files (run_id)",
   `CREATE TABLE _runs (run_id TEXT PRIMARY KEY, suite_inferred INTEGER NOT NULL, masked_for TEXT NOT NULL,
-    command_id TEXT, header TEXT NOT NULL)`,
+    command_id TEXT, header TEXT NOT NULL, side_calls TEXT NOT NULL)`,
+  "CREATE TABLE _unfolded (run_id TEXT PRIMARY KEY, suite TEXT NOT NULL) WITHOUT ROWID",
   "CREATE TABLE _identities (identity TEXT, run_id TEXT, PRIMARY KEY (identity, run_id)) WITHOUT ROWID",
   `CREATE TABLE _evals (run_id TEXT, position INTEGER, failing INTEGER NOT NULL, doc TEXT NOT NULL,
     PRIMARY KEY (run_id, position))`,
@@ -24,7 +26,33 @@ const INTERNAL = [
     infra_error INTEGER, fingerprint TEXT, PRIMARY KEY (series, run_id)) WITHOUT ROWID`
 ]
 
-export const indexSchema: ReadonlyArray<string> = [...INTERNAL, ...projectedTables.map(createTable)]
+const FOLDS = folds.flatMap(({ tables, indexes = [] }) => [
+  ...Object.entries(tables).map(([name, columns]) => `CREATE TABLE ${name} (${columns}) WITHOUT ROWID`),
+  ...indexes.map((index) => `CREATE INDEX ${index}`)
+])
+
+/**
+ * Tells the planner what a large history looks like. It then answers `WHERE eval_key = …` with one seek in each run
+ * instead of a scan, and chooses the same plans at any size.
+ */
+const PLANNER_HINTS = [
+  "ANALYZE sqlite_schema",
+  ...projectedTables.map(({ name, key }) => {
+    const rows = key.length === 0 ? [1000, 1] : [1_000_000, 1000, ...key.map((_, at) => key.length - at)]
+    return `INSERT INTO sqlite_stat1 VALUES ('${name}', '${name}', '${rows.join(" ")}')`
+  }),
+  "INSERT INTO sqlite_stat1 VALUES ('cells', '_cells_by_series', '1000000 1000 1')",
+  "ANALYZE sqlite_schema"
+]
+
+export const indexSchema: ReadonlyArray<string> = [
+  ...INTERNAL,
+  ...projectedTables.map(createTable),
+  "CREATE INDEX _cells_by_series ON cells (run_id, series)",
+  ...FOLDS,
+  ...views.map(({ name, select }) => `CREATE VIEW ${name} AS ${select}`),
+  ...PLANNER_HINTS
+]
 
 /** An index with any other number was written by other code, and is rebuilt. */
 export const INDEX_VERSION: number = Number.parseInt(digest(VERSION + indexSchema.join()).slice(0, 7), 16) + 1

@@ -2,6 +2,7 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import { SqlError } from "@effect/sql/SqlError"
 import * as Effect from "effect/Effect"
 import { indexBy } from "../domain/collections.js"
+import { writing } from "./statements.js"
 
 /** What the index holds, in brief. It is kept in memory and read again only when some process has written. */
 
@@ -57,11 +58,21 @@ export const indexedRuns = (sql: SqlClient): Effect.Effect<Array<IndexedRun>, Sq
     )
   )
 
+/** One transaction that moves the revision on. */
+export const changing = <A, E, R>(sql: SqlClient, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | SqlError, R> =>
+  writing(sql)(Effect.zipRight(sql`UPDATE _meta SET revision = revision + 1`, work))
+
+const readMeta = (sql: SqlClient) =>
+  Effect.flatMap(sql<{ revision: number; salt: string }>`SELECT revision, salt FROM _meta`, ([meta]) =>
+    meta ? Effect.succeed(meta) : new SqlError({ cause: null, message: "its bookkeeping is gone" })
+  )
+
+export const saltOf = (sql: SqlClient): Effect.Effect<string, SqlError> => Effect.map(readMeta(sql), ({ salt }) => salt)
+
 const remembered = new WeakMap<SqlClient, IndexState>()
 
 export const indexState = Effect.fnUntraced(function* (sql: SqlClient) {
-  const [meta] = yield* sql<{ revision: number; salt: string }>`SELECT revision, salt FROM _meta`
-  if (!meta) return yield* new SqlError({ cause: null, message: "its bookkeeping is gone" })
+  const meta = yield* readMeta(sql)
   const revision = `${meta.salt}:${meta.revision}`
   const known = remembered.get(sql)
   if (known?.revision === revision) return known

@@ -1,4 +1,5 @@
 import type { Attempt, Cell, Eval, Run } from "../domain/run.js"
+import type { EvalScope, RunScope } from "./scopes.js"
 
 /** How tables are defined: each column's name, type and value in one place, from which the SQL is made. */
 
@@ -32,39 +33,14 @@ export const flag = <Item>(read: Read<Item, boolean>): Column<Item> => ({
 export const list = <Item>(read: Read<Item, ReadonlyArray<unknown>>): Column<Item> =>
   text((item) => JSON.stringify(read(item) ?? []))
 
-export interface RunScope {
-  readonly run: Run
-  readonly recorded: boolean
-}
-
-export interface EvalScope {
-  readonly run: Run
-  readonly evaluation: Eval
-  readonly position: number
-  readonly cells: ReadonlyArray<CellScope>
-  readonly attempts: ReadonlyArray<AttemptScope>
-}
-
-export interface CellScope {
-  readonly run: Run
-  readonly evaluation: Eval
-  readonly cell: Cell
-  readonly attempts: ReadonlyArray<Attempt>
-  readonly series: number
-}
-
-export interface AttemptScope {
-  readonly run: Run
-  readonly evaluation: Eval
-  readonly cell: Cell
-  readonly attempt: Attempt
-}
-
-/** Rows are appended to `values`, flat, as SQLite takes them. */
-export interface Table {
+export interface Relation {
   readonly name: string
   readonly meaning: string
   readonly columns: Readonly<Record<string, { readonly type: ColumnType }>>
+}
+
+/** Rows are appended to `values`, flat, as SQLite takes them. */
+export interface Table extends Relation {
   /** The primary key after `run_id`. Rows lie in key order, so a new run only ever appends. */
   readonly key: ReadonlyArray<string>
   readonly fromRun?: (scope: RunScope, values: Array<SqlValue>) => void
@@ -100,7 +76,7 @@ export interface Element<Scope, Item> {
 /** One item for each element of a list that belongs to each scope. */
 export function each<Scope extends { readonly run: Run }, Item>(
   scopes: ReadonlyArray<Scope>,
-  listOf: (scope: Scope) => ReadonlyArray<Item> | undefined
+  listOf: (scope: Scope) => ReadonlyArray<Item> | null | undefined
 ): Array<Element<Scope, Item>> {
   const items: Array<Element<Scope, Item>> = []
   for (const scope of scopes)

@@ -1,11 +1,11 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
 import * as Effect from "effect/Effect"
-import { groupBy } from "../domain/collections.js"
-import { seriesOf } from "../domain/identity.js"
-import { type Eval, isFailing, type Run } from "../domain/run.js"
+import { isFailing } from "../domain/run.js"
 import type { StoredRun } from "../domain/stored-run.js"
+import { foldIn, unfoldFrom } from "./folds.js"
 import { projectedTables } from "./index-schema.js"
-import type { EvalScope, SqlValue, Table } from "./relation.js"
+import type { SqlValue, Table } from "./relation.js"
+import { evalScope, type SideCalls } from "./scopes.js"
 import { breathe, insertRows } from "./statements.js"
 
 /** Writes and removes everything that the index holds of one run. Both run inside the caller's transaction. */
@@ -14,24 +14,10 @@ export interface Placement {
   readonly recorded: boolean
   readonly suiteInferred: boolean
   readonly maskedFor: string
+  readonly sideCalls: SideCalls
 }
 
 const EVALS_PER_BATCH = 512
-
-function evalScope(run: Run, evaluation: Eval, position: number): EvalScope {
-  const byCell = groupBy(evaluation.attempts, ({ cell }) => cell)
-  const cells = evaluation.cells.map((cell) => ({
-    run,
-    evaluation,
-    cell,
-    attempts: byCell.get(cell.key) ?? [],
-    series: seriesOf(run.suite, evaluation.key, cell.key)
-  }))
-  const attempts = cells.flatMap(({ cell, attempts }) =>
-    attempts.map((attempt) => ({ run, evaluation, cell, attempt }))
-  )
-  return { run, evaluation, position, cells, attempts }
-}
 
 function fill(sql: SqlClient, table: Table, append: (values: Array<SqlValue>) => void) {
   const values: Array<SqlValue> = []
@@ -44,9 +30,10 @@ export const insertRun = Effect.fnUntraced(function* (
   { run, headerJson, evalJson }: StoredRun,
   placement: Placement
 ) {
-  const { runId, origin } = run
+  const { runId, suite, origin } = run
+  yield* unfoldFrom(sql, suite, runId)
   yield* sql`INSERT INTO _runs VALUES (${runId}, ${Number(placement.suiteInferred)}, ${placement.maskedFor},
-    ${origin?.commandId ?? null}, ${headerJson})`
+    ${origin?.commandId ?? null}, ${headerJson}, ${JSON.stringify(placement.sideCalls)})`
   yield* insertRows(
     sql,
     "_identities",
@@ -59,7 +46,7 @@ export const insertRun = Effect.fnUntraced(function* (
   for (let start = 0; start < run.evals.length; start += EVALS_PER_BATCH) {
     const scopes = run.evals
       .slice(start, start + EVALS_PER_BATCH)
-      .map((evaluation, offset) => evalScope(run, evaluation, start + offset))
+      .map((evaluation, offset) => evalScope(run, evaluation, start + offset, placement.sideCalls))
     const documents: Array<SqlValue> = []
     const history: Array<SqlValue> = []
     for (const { evaluation, position, cells } of scopes) {
@@ -77,11 +64,15 @@ export const insertRun = Effect.fnUntraced(function* (
     }
     yield* breathe
   }
+  yield* sql`INSERT INTO _unfolded VALUES (${runId}, ${suite})`
+  yield* foldIn(sql, runId)
 })
 
 export const deleteRun = Effect.fnUntraced(function* (sql: SqlClient, runId: string) {
+  for (const { suite } of yield* sql<{ suite: string }>`SELECT suite FROM runs WHERE run_id = ${runId}`)
+    yield* unfoldFrom(sql, suite, runId)
   yield* sql`DELETE FROM _cell_history WHERE run_id = ${runId} AND series IN (SELECT series FROM cells WHERE run_id = ${runId})`
-  for (const table of ["_runs", "_identities", "_evals", ...projectedTables.map(({ name }) => name)]) {
+  for (const table of ["_runs", "_identities", "_evals", "_unfolded", ...projectedTables.map(({ name }) => name)]) {
     yield* sql.unsafe(`DELETE FROM ${table} WHERE run_id = ?`, [runId])
   }
 })

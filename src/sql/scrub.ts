@@ -5,8 +5,7 @@ import { digest } from "../domain/identity.js"
 import type { Masker } from "../domain/masking.js"
 import { forStorage } from "../domain/stored-run.js"
 import { readRun } from "./documents.js"
-import { changing } from "./index-record.js"
-import type { IndexedRun, IndexState } from "./index-state.js"
+import { changing, type IndexedRun, type IndexState } from "./index-state.js"
 import { deleteRun, insertRun } from "./run-rows.js"
 
 /**
@@ -30,15 +29,16 @@ export const scrub = (sql: SqlClient, indexed: IndexedRun, masker: Masker, salt:
       const [row] = yield* sql<{
         maskedFor: string
         header: string
-      }>`SELECT masked_for AS maskedFor, header FROM _runs WHERE run_id = ${runId}`
+        calls: string
+      }>`SELECT masked_for AS maskedFor, header, side_calls AS calls FROM _runs WHERE run_id = ${runId}`
       if (!row) return
       const maskedFor = distinct([...row.maskedFor.split(" "), ...secretHashes(masker, salt)]).join(" ")
       const documents = yield* sql<{ doc: string }>`SELECT doc FROM _evals WHERE run_id = ${runId}`
-      if (!masker.suspects(row.header) && !documents.some(({ doc }) => masker.suspects(doc))) {
+      if (!masker.suspects(row.header + row.calls) && !documents.some(({ doc }) => masker.suspects(doc))) {
         return yield* sql`UPDATE _runs SET masked_for = ${maskedFor} WHERE run_id = ${runId}`
       }
       const stored = forStorage(yield* readRun(sql, runId), masker)
       yield* deleteRun(sql, runId)
-      yield* insertRun(sql, stored, { ...indexed, maskedFor })
+      yield* insertRun(sql, stored, { ...indexed, maskedFor, sideCalls: masker.value(JSON.parse(row.calls)) })
     })
   )

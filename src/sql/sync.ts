@@ -8,13 +8,13 @@ import { byText } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
 import { isCurrent, recordGone, recordRead, recordUnreadable } from "./index-record.js"
 import { indexedRuns, indexState } from "./index-state.js"
-import { runsToScrub, scrub, secretHashes } from "./scrub.js"
+import { runsToScrub, scrub } from "./scrub.js"
 import { inferSuite } from "./suites.js"
 
 /** A change can free a second copy of a run, which takes another round. Files that never stop changing must not. */
 const MOST_ROUNDS = 3
 
-const indexEntry = Effect.fnUntraced(function* (sql: SqlClient, entry: RecordEntry, salt: string) {
+const indexEntry = Effect.fnUntraced(function* (sql: SqlClient, entry: RecordEntry) {
   // Another process may have got here first.
   if (yield* isCurrent(sql, entry)) return
   const masker = yield* Masking
@@ -36,8 +36,7 @@ const indexEntry = Effect.fnUntraced(function* (sql: SqlClient, entry: RecordEnt
       draft.evals.map(({ key }) => key),
       (yield* indexedRuns(sql)).filter((run) => run.runId < runId)
     ))
-  const placement = { suiteInferred: draft.suite === undefined, maskedFor: secretHashes(masker, salt).join(" ") }
-  yield* recordRead(sql, entry, forStorage({ ...draft, runId, suite }, masker), placement)
+  yield* recordRead(sql, entry, forStorage({ ...draft, runId, suite }, masker), draft.suite === undefined)
 })
 
 /** Brings the index up to date with the records, and returns the records' own warnings. */
@@ -57,7 +56,7 @@ export const sync = Effect.fnUntraced(function* (sql: SqlClient, onProgress: (do
     const jobs = [
       ...gone.map((location) => recordGone(sql, location)),
       ...unmasked.map((run) => scrub(sql, run, masker, state.salt)),
-      ...(round > MOST_ROUNDS ? [] : changed).map((entry) => indexEntry(sql, entry, state.salt))
+      ...(round > MOST_ROUNDS ? [] : changed).map((entry) => indexEntry(sql, entry))
     ]
     if (jobs.length === 0) return warnings
     for (const [done, job] of jobs.entries()) {

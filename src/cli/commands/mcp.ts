@@ -8,7 +8,7 @@ import { Masking } from "../../domain/settings.js"
 import { locateProject, type ProjectLayout } from "../../records/locate-project.js"
 import { localProject, serveHttp, serveStdio } from "../../servers/local.js"
 import { type Address, isLoopback, originOf } from "../../transport/address.js"
-import { numberFlag, projectFlags, switchFlag, textFlag } from "../options.js"
+import { choiceFlag, numberFlag, projectFlags, switchFlag, textFlag } from "../options.js"
 import { untilStopped } from "../signals.js"
 import { lines, printError } from "../terminal.js"
 
@@ -37,13 +37,18 @@ export const mcp = Command.make(
       "TOKEN",
       "With --http: the bearer token to require. Default: EVALWITNESS_MCP_TOKEN or REEVAL_MCP_TOKEN."
     ),
+    tools: choiceFlag(
+      "tools",
+      ["all", "core"],
+      "core hides the 17 view tools; query still reads the views. Default: all."
+    ),
     maxResultBytes: numberFlag(
       "max-result-bytes",
       "The size that answers are shortened to. Default: 8000 or 40000, by tool."
     ),
     ...projectFlags
   },
-  Effect.fnUntraced(function* ({ http, port, host, token: typedToken, maxResultBytes, ...flags }) {
+  Effect.fnUntraced(function* ({ http, port, host, token: typedToken, tools, maxResultBytes, ...flags }) {
     if (!http && (port ?? host ?? typedToken) !== undefined)
       return yield* usage("--port, --host and --token need --http.")
     if (port !== undefined && (port < 1 || port > 65535)) return yield* usage("--port must be from 1 to 65535.")
@@ -65,7 +70,7 @@ export const mcp = Command.make(
       Effect.never
     ])
     yield* untilStopped(http ? Effect.asVoid(Effect.scoped(overHttp)) : serveStdio).pipe(
-      Effect.provide(localProject(layout, { audience: "agent", maxResultBytes })),
+      Effect.provide(localProject(layout, { audience: "agent", tools, maxResultBytes })),
       Effect.provideService(Masking, makeMasker(secretsIn(process.env, token)))
     )
   })

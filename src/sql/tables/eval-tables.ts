@@ -1,4 +1,5 @@
 import { comparableFingerprint } from "../../domain/agent-context.js"
+import { votesOf } from "../../domain/run.js"
 import { cell_key, each, eval_key, evalTable, flag, integer, list, owner, real, run_id, text } from "../relation.js"
 
 export const evals = evalTable((scope) => [scope])({
@@ -90,5 +91,39 @@ export const cellChecks = evalTable((scope) => each(scope.cells, ({ cell }) => c
     control_error: integer(({ item }) => item.control?.error),
     control_not_run: integer(({ item }) => item.control?.notRun),
     verdict: text(({ item }) => item.verdict)
+  }
+})
+
+export const tags = evalTable((scope) => each([scope], ({ evaluation }) => evaluation.tags))({
+  name: "tags",
+  meaning:
+    "One row for each tag of an eval. `category:safety` has a `key` and a `value`; a plain tag has only the value.",
+  key: ["eval_key", "tag"],
+  columns: {
+    run_id,
+    eval_key: owner(eval_key),
+    tag: text(({ item }) => item),
+    key: text(({ item }) => (item.includes(":") ? item.slice(0, item.indexOf(":")) : null)),
+    value: text(({ item }) => item.slice(item.indexOf(":") + 1))
+  }
+})
+
+export const votes = evalTable((scope) => each([scope], ({ evaluation }) => votesOf(evaluation)))({
+  name: "votes",
+  meaning: "One row for each time that a judge chose between two cells' attempts.",
+  key: ["eval_key", "seq"],
+  columns: {
+    run_id,
+    eval_key: owner(eval_key),
+    question: text(({ item }) => item.question),
+    cut: text(({ item }) => item.cut),
+    held: text(({ item }) => item.harness ?? item.arm),
+    pair_run: integer(({ item }) => item.run),
+    a: text(({ item }) => item.a),
+    b: text(({ item }) => item.b),
+    winner: text(({ item }) => item.winner),
+    swapped: flag(({ item }) => item.swapped),
+    reason: text(({ item }) => item.reason),
+    seq: integer(({ index }) => index + 1)
   }
 })

@@ -1,3 +1,18 @@
-/** Every export is a deterministic scalar SQL function of the same name, for views and callers alike. */
+import { pooledEffect, stratifiedEffect } from "../../domain/effects.js"
+import { wilson } from "../../domain/intervals.js"
+import { round } from "../../domain/statistics.js"
 
-export {}
+/** Each export is a function in SQL. The views use them all, and callers may use the first two. */
+
+type Count = number | null
+
+const bound = (which: "lo" | "hi", pass: Count, counted: Count): number | null =>
+  pass === null || !counted ? null : round(wilson({ pass, counted })[which], 3)
+
+export const wilson_lo = (pass: Count, counted: Count): number | null => bound("lo", pass, counted)
+
+export const wilson_hi = (pass: Count, counted: Count): number | null => bound("hi", pass, counted)
+
+export const pooled_effect = (comparisons: string): string => JSON.stringify(pooledEffect(JSON.parse(comparisons)))
+
+export const stratified_effect = (strata: string): string => JSON.stringify(stratifiedEffect(JSON.parse(strata)))

@@ -6,7 +6,7 @@ import type { Answer, Cut } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
 import type { Query } from "../../sql/query/protocol.js"
 import { Queries } from "../../sql/query/Queries.js"
-import { withIndex } from "../../sql/RunIndex.js"
+import { RunIndex } from "../../sql/RunIndex.js"
 import { type Page, unlessEmpty } from "../paging.js"
 
 const DEFAULT_ROWS = 100
@@ -33,15 +33,21 @@ function cutsOf(whole: QueryResult, offset: number): Array<Cut<QueryResult>> {
   ]
 }
 
+export const rowsAnswer = (whole: QueryResult, { offset = 0 }: Page): Answer<QueryResult> => ({
+  whole,
+  cuts: cutsOf(whole, offset)
+})
+
 /** Brings the index up to date, then runs the query outside its lock, so that other calls go on meanwhile. */
-export const queryAnswer = Effect.fnUntraced(function* ({ limit, ...query }: Pick<Query, "sql" | "params"> & Page) {
-  const { file, revision, warnings } = yield* withIndex(Effect.succeed)
+export const queryRows = Effect.fnUntraced(function* ({ limit, ...query }: Pick<Query, "sql" | "params"> & Page) {
+  const { file, revision, warnings } = yield* (yield* RunIndex).read(Effect.succeed, "views")
   const { sqlMaxRows } = yield* Limits
   const queries = yield* Queries
   const rows = yield* queries.run({ ...query, file, revision, limit: limit ?? Math.min(DEFAULT_ROWS, sqlMaxRows) })
-  const whole: QueryResult = { ...rows, warnings: unlessEmpty(warnings) }
-  const answer: Answer<QueryResult> = { whole, cuts: cutsOf(whole, query.offset ?? 0) }
-  return answer
+  const result: QueryResult = { ...rows, warnings: unlessEmpty(warnings) }
+  return result
 })
 
-export const query = defineTool(contracts.query, queryAnswer)
+export const query = defineTool(contracts.query, (input) =>
+  Effect.map(queryRows(input), (rows) => rowsAnswer(rows, input))
+)

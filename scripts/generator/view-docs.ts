@@ -1,0 +1,18 @@
+import type { Relation } from "../../src/sql/relation.js"
+import { baseTables } from "../../src/sql/tables/index.js"
+import { views } from "../../src/sql/views/index.js"
+
+const section = ({ name, meaning, columns }: Relation, more = ""): string =>
+  `### ${name}\n\n${meaning}${more}\n\n${Object.keys(columns)
+    .map((column) => `\`${column}\``)
+    .join(", ")}`
+
+export const viewsPage = (): string =>
+  [
+    "# Views and tables",
+    "Each view has a tool, `query_<view>`, which takes `where` (columns that must equal a value), `limit` and `offset`. Rows come newest first. Views and tables can also be [queried in SQL](sql.md). [Statistics](statistics.md) explains the figures and verdicts.",
+    "## Views",
+    ...views.map((view) => section(view, ` It needs ${view.needs}.`)),
+    "## Tables",
+    ...baseTables.map((table) => section(table))
+  ].join("\n\n")

@@ -1,0 +1,47 @@
+import Ajv from "ajv/dist/2020.js"
+import { assert, describe, expect, it } from "vitest"
+import { listBytes } from "../../scripts/support/tool-list.js"
+import { localSurface } from "../../src/tools/local/index.js"
+
+const { tools, instructions } = localSurface("all")
+
+function* subschemas(schema) {
+  yield schema
+  for (const child of [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), schema.items ?? []].flat())
+    yield* subschemas(child)
+}
+
+describe.each(tools.map((tool) => [tool.name, tool]))(
+  "%s",
+  (name, { description, scope, inputSchema, outputSchema }) => {
+    it("keeps its contract", () =>
+      expect(`${JSON.stringify({ description, scope, inputSchema, outputSchema }, null, 1)}\n`).toMatchFileSnapshot(
+        `__snapshots__/${name}.json`
+      ))
+
+    it("fits every known client", () => {
+      assert.match(name, /^[a-z][a-z0-9_]{0,39}$/)
+      assert.isBelow(Buffer.byteLength(description), 2000)
+      assert.isBelow(JSON.stringify(inputSchema).length, 5000)
+      for (const schema of [inputSchema, outputSchema]) {
+        assert.isTrue(new Ajv().validateSchema(schema))
+        assert.equal(schema.type, "object")
+        assert.doesNotHaveAnyKeys(schema, ["anyOf", "oneOf", "allOf"])
+        assert.notMatch(JSON.stringify(schema), /"\$(ref|schema)"/)
+        for (const { type, items } of subschemas(schema)) if ([type].flat().includes("array")) assert.exists(items)
+      }
+      // Some clients show the model no default and no bound.
+      for (const property of Object.values(inputSchema.properties ?? {}))
+        for (const stated of [property.default, property.maximum])
+          if (stated !== undefined) assert.include(property.description, String(stated))
+    })
+  }
+)
+
+it("keeps the tool list small, and core free of view tools", () => {
+  const core = localSurface("core").tools
+  assert.equal(tools.length - core.length, 17)
+  assert.isAtMost(listBytes(tools), 32_000)
+  assert.isAtMost(listBytes(core), 10_000)
+  assert.isBelow(Buffer.byteLength(instructions), 2000)
+})
