@@ -20,6 +20,7 @@ interface ExpectedRun extends Readonly<Record<string, unknown>> {
 
 interface ExpectedProject {
   readonly runs: Readonly<Record<string, ExpectedRun>>
+  readonly viewRows: Readonly<Record<string, number>>
   readonly compareLatestWithPrevious?: Readonly<Record<string, string>>
 }
 
@@ -81,6 +82,11 @@ async function checkProject(client: Client, checks: Checks, root: string, expect
     resources.map(({ name }) => name).filter((name) => ids.includes(name)),
     ids.toReversed()
   )
+
+  for (const [view, rows] of Object.entries(expected.viewRows)) {
+    const page = await resultOf<{ rows: ReadonlyArray<unknown> }>(client, `query_${view}`)
+    checks.equal(`rows of ${view}`, page.rows.length, rows)
+  }
 
   const { rows } = await resultOf<CompareOutput>(client, "compare", { all: true })
   const statuses = Object.fromEntries(rows.map(({ id, status }) => [id, status]))
