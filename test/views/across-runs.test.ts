@@ -162,3 +162,8 @@ it("never matches an eval with its namesake in another suite", async () => {
     [R1, 1]
   ])
 })
+
+it("flaky_cells dates a pool by when its runs started, whatever the order of their ids", async () => {
+  const project = tempProject([runOf(1, { a: "p" }, { startedAt: T3 }), runOf(2, { a: "f" })])
+  expect(await rowsOf(project, "flaky_cells", "first_seen last_seen")).toEqual([[T2, T3]])
+})

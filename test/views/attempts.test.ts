@@ -57,16 +57,16 @@ it("skill_files does the same for each declared file", async () => {
   expect(await rowsOf(withCalls(), "skill_files")).toEqual([
     [R1, "a", HOUSE, "house", ...FIRST, SKILL, 2, 3],
     [R1, "a", HOUSE, "house", ...FIRST, "AGENTS.md", 0, null],
-    [R1, "a", HOUSE, "house", ...SECOND, SKILL, 0, null]
-    [R1, "a", HOUSE, "house", ...SECOND, "AGENTS.md", 0, null],
+    [R1, "a", HOUSE, "house", ...SECOND, SKILL, 0, null],
+    [R1, "a", HOUSE, "house", ...SECOND, "AGENTS.md", 0, null]
   ])
 })
 
 it("context_use counts each class of call, and shows the first", async () => {
   expect(await rowsOf(withCalls(), "context_use")).toEqual([
-    [R1, "a", HOUSE, "house", ...FIRST, "workspace", 2, 2, "ls"]
+    [R1, "a", HOUSE, "house", ...FIRST, "workspace", 2, 2, "ls"],
     [R1, "a", HOUSE, "house", ...FIRST, "context", 2, 3, "greeting"],
-    [R1, "a", HOUSE, "house", ...FIRST, "verify", 1, 5, "npm test"],
+    [R1, "a", HOUSE, "house", ...FIRST, "verify", 1, 5, "npm test"]
   ])
 })
 
@@ -90,4 +90,10 @@ it("failing_attempts has a row for each failure and skill, gated or not", async 
     ofSkill("greeting"),
     ofSkill("unused")
   ])
+})
+
+it("context_use classes a call by its whole target, and shows the first 300 characters", async () => {
+  const command = `echo ${"word ".repeat(80)}&& npm test`
+  const project = projectOf([{ activity: { tools: 1 }, files: { transcript: transcriptOf([shell(command)]) } }])
+  expect(await rowsOf(project, "context_use", "class example")).toEqual([["verify", command.slice(0, 300)]])
 })

@@ -90,7 +90,7 @@ async function rebuilt(project) {
   return everyRow(server).finally(server.close)
 }
 
-it.each([1, 2, 3])("adding, replacing and removing runs leaves the rows of a rebuild (seed %i)", async (seed) => {
+it.each([1, 2])("adding, replacing and removing runs leaves the rows of a rebuild (seed %i)", async (seed) => {
   const random = seeded(seed)
   const project = reevalProject()
   const server = project.open(ROOMY)

@@ -19,6 +19,7 @@ const ADD_TO_POOLS = `
   WHERE true ON CONFLICT DO UPDATE SET
     runs = runs + 1,
     flaky_runs = flaky_runs + excluded.flaky_runs,
+    first_seen = min(first_seen, excluded.first_seen),
     last_seen = max(last_seen, excluded.last_seen),
     pass = pass + excluded.pass,
     fail = fail + excluded.fail,
@@ -46,7 +47,7 @@ export const flakyCells = sqlView({
   meaning: "Cells that both passed and failed on one unchanged set-up, with a 95% interval and the likely cause.",
   needs: "a cell that both passed and failed with nothing changed",
   from: "_pools t INDEXED BY _mixed_pools WHERE t.pass > 0 AND t.fail > 0",
-  order: "t.first_seen DESC, t.eval_key, t.cell_key",
+  order: "t.first_seen DESC, t.eval_key, t.cell_key, t.suite, t.fingerprint",
   columns: {
     eval_key: TEXT,
     cell_key: TEXT,
@@ -78,7 +79,9 @@ export const flakyCells = sqlView({
       _pool_diffs: `series INTEGER, fingerprint TEXT, sha256 TEXT, suite TEXT, passed INTEGER, fails INTEGER,
         PRIMARY KEY (series, fingerprint, sha256)`
     },
-    indexes: ["_mixed_pools ON _pools (first_seen DESC, eval_key, cell_key) WHERE pass > 0 AND fail > 0"],
+    indexes: [
+      "_mixed_pools ON _pools (first_seen DESC, eval_key, cell_key, suite, fingerprint) WHERE pass > 0 AND fail > 0"
+    ],
     steps: [ADD_TO_POOLS, ADD_DIFFS]
   }
 })
