@@ -4,7 +4,7 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import { type Failure, InvalidInput, LimitExceeded, Unavailable } from "../../domain/errors.js"
 import { Limits } from "../../domain/settings.js"
-import type { Query, Rows } from "./protocol.js"
+import { OUTDATED, type Query, type Rows } from "./protocol.js"
 import { type QueryProcess, startQueryProcess } from "./query-process.js"
 
 const MOST_PROCESSES = 4
@@ -69,6 +69,7 @@ const make = Effect.gen(function* () {
         })
       )
     )
+    if (reply === OUTDATED) return reply
     return "problem" in reply ? yield* Effect.fail(new FAILURES[reply.problem]({ message: reply.message })) : reply
   })
 
@@ -80,7 +81,7 @@ export class Queries extends Context.Tag("evalwitness/Queries")<
   Queries,
   {
     /** Interrupting it kills the query. */
-    readonly run: (query: Query) => Effect.Effect<Rows, Failure>
+    readonly run: (query: Query) => Effect.Effect<Rows | typeof OUTDATED, Failure>
   }
 >() {
   static readonly layer: Layer.Layer<Queries> = Layer.scoped(Queries, make)

@@ -3,7 +3,7 @@ import { oneLine } from "../../domain/text.js"
 import type { SqlValue } from "../relation.js"
 import * as functions from "../views/functions.js"
 import { type Bound, type Guard, guardOf } from "./guard.js"
-import type { Reply, Request, Rows } from "./protocol.js"
+import { OUTDATED, type Reply, type Request, type Rows } from "./protocol.js"
 import { suggestion } from "./suggest.js"
 import { distinctNames, jsonValue } from "./values.js"
 
@@ -68,7 +68,11 @@ function read({ guard }: Connection, { sql, params = [], limit, offset = 0, sqlM
 
 export function answer(request: Request): Reply {
   try {
-    return read(connect(request), request)
+    const connection = connect(request)
+    const revision = connection.db.prepare("SELECT salt || ':' || revision FROM _meta").pluck()
+    return connection.db.transaction(() =>
+      revision.get() === request.revision ? read(connection, request) : OUTDATED
+    )()
   } catch (error) {
     const { message, code = "" } = error as NodeJS.ErrnoException
     if (!open || NOT_THE_CALLERS_FAULT.test(code)) {

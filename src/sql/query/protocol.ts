@@ -26,7 +26,10 @@ export interface Problem {
   readonly message: string
 }
 
-export type Reply = Rows | Problem
+/** Another process has written since, perhaps a run that is not yet masked for this one's secrets. */
+export const OUTDATED = "outdated"
+
+export type Reply = Rows | Problem | typeof OUTDATED
 
 /** The watchdog's last words on stdout, which tell its kill from any other. */
 export const OUT_OF_MEMORY = "out of memory"

@@ -148,7 +148,7 @@ const notMeasured = tier(
     HAVING NOT max(varied) AND (factor = 'environment' OR count(DISTINCT level) = 1)) t`
 )
 
-const ofRuns = `SELECT * FROM (${[controlled, paired, observed].join(" UNION ALL ")} ORDER BY run_id DESC, eval_key)`
+const ofRuns = `SELECT * FROM (${[controlled, paired, observed].join(" UNION ALL ")} ORDER BY run_id DESC)`
 
 export const factorEffects: View = {
   name: "factor_effects",

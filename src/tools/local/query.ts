@@ -4,7 +4,7 @@ import { Limits } from "../../domain/settings.js"
 import { clipStrings, plural } from "../../domain/text.js"
 import type { Answer, Cut } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
-import type { Query } from "../../sql/query/protocol.js"
+import { OUTDATED, type Query } from "../../sql/query/protocol.js"
 import { Queries } from "../../sql/query/Queries.js"
 import { RunIndex } from "../../sql/RunIndex.js"
 import { type Page, unlessEmpty } from "../paging.js"
@@ -40,12 +40,12 @@ export const rowsAnswer = (whole: QueryResult, { offset = 0 }: Page): Answer<Que
 
 /** Brings the index up to date, then runs the query outside its lock, so that other calls go on meanwhile. */
 export const queryRows = Effect.fnUntraced(function* ({ limit, ...query }: Pick<Query, "sql" | "params"> & Page) {
-  const { file, revision, warnings } = yield* (yield* RunIndex).read(Effect.succeed, "views")
-  const { sqlMaxRows } = yield* Limits
-  const queries = yield* Queries
-  const rows = yield* queries.run({ ...query, file, revision, limit: limit ?? Math.min(DEFAULT_ROWS, sqlMaxRows) })
-  const result: QueryResult = { ...rows, warnings: unlessEmpty(warnings) }
-  return result
+  const [index, queries, { sqlMaxRows }] = [yield* RunIndex, yield* Queries, yield* Limits]
+  for (;;) {
+    const { file, revision, warnings } = yield* index.read(Effect.succeed, "views")
+    const rows = yield* queries.run({ ...query, file, revision, limit: limit ?? Math.min(DEFAULT_ROWS, sqlMaxRows) })
+    if (rows !== OUTDATED) return { ...rows, warnings: unlessEmpty(warnings) } satisfies QueryResult
+  }
 })
 
 export const query = defineTool(contracts.query, (input) =>
