@@ -38,16 +38,37 @@ export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
   sqlMaxResultBytes: Schema.optional(K.number({ integer: true, minimum: 1 }))
 })
 
+/** How Inspect's scores become outcomes. */
+export interface InspectSettings {
+  /** The one scorer that decides an outcome. Default: all of them. */
+  readonly scorer?: string | undefined
+  /** The score that passes. Default: 1. */
+  readonly threshold?: number | undefined
+  /** Which way is better. Default: higher. */
+  readonly direction?: "higher" | "lower" | undefined
+}
+
+export const InspectSettings: Schema.Schema<InspectSettings> = K.struct("error", {
+  scorer: Schema.optional(K.text({ minLength: 1 })),
+  threshold: Schema.optional(K.number()),
+  direction: Schema.optional(K.oneOf("higher", "lower"))
+})
+
 /** evalwitness.json. Every key is optional. */
 export interface Config {
   readonly $schema?: string | undefined
   /** reeval's history folder, relative to the project. */
   readonly historyDir?: string | undefined
+  /** Globs of results files to read in place, relative to the project. Default: logs/*.eval. */
+  readonly sources?: ReadonlyArray<string> | undefined
+  readonly inspect?: InspectSettings | undefined
   readonly limits?: LimitSettings | undefined
 }
 
 export const Config: Schema.Schema<Config> = K.struct("error", {
   $schema: Schema.optional(K.anyText),
   historyDir: Schema.optional(K.text({ minLength: 1 })),
+  sources: Schema.optional(K.list(K.text({ minLength: 1 }))),
+  inspect: Schema.optional(InspectSettings),
   limits: Schema.optional(LimitSettings)
 })

@@ -5,10 +5,11 @@ import * as Either from "effect/Either"
 import { InvalidInput, UnreadableFile } from "../domain/errors.js"
 import type { Draft } from "../domain/run.js"
 import { RUN_ID } from "../domain/run-id.js"
-import { Limits, Progress } from "../domain/settings.js"
+import { Progress } from "../domain/settings.js"
 import { readRun, reasonOf } from "../readers/read-run.js"
 import { withFilesInside } from "../records/attempt-files.js"
 import { type Checkout, checkout } from "../records/git.js"
+import type { ProjectLayout } from "../records/locate-project.js"
 import { textFlag } from "./options.js"
 
 /** What `import` and `push` share: finding results files, and reading each into a run that knows its commit. */
@@ -70,7 +71,7 @@ function labelled(draft: Draft, { suite, commit, branch }: Labels, head: Checkou
 export const eachRun = Effect.fnUntraced(function* <A, E, R>(
   paths: ReadonlyArray<string>,
   labels: Labels,
-  root: string,
+  { root, limits, settings }: ProjectLayout,
   use: (draft: Draft, file: string) => Effect.Effect<A, E | UnreadableFile, R>
 ) {
   if (labels.commit !== undefined && !/^[0-9a-f]{7,64}$/i.test(labels.commit)) {
@@ -81,7 +82,7 @@ export const eachRun = Effect.fnUntraced(function* <A, E, R>(
   if (labels.suite?.trim() === "")
     return yield* new InvalidInput({ message: "--suite is blank. Give a name, or leave the flag out." })
 
-  const [limits, showProgress, head] = [yield* Limits, yield* Progress, yield* checkout(root)]
+  const [{ inspect }, showProgress, head] = [yield* settings, yield* Progress, yield* checkout(root)]
   const found = paths.flatMap(filesAt)
   const factsOf = (file: string) => statSync(file, { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 }
   const total = found.reduce((bytes, file) => bytes + (Either.isRight(file) ? factsOf(file.right).size : 0), 1)
@@ -92,7 +93,7 @@ export const eachRun = Effect.fnUntraced(function* <A, E, R>(
   }
 
   const one = Effect.fnUntraced(function* (file: string) {
-    const draft = yield* withFilesInside(yield* readRun(file, { ...limits, onProgress }), file)
+    const draft = yield* withFilesInside(yield* readRun(file, { ...limits, inspect, onProgress }), file)
     return yield* use(labelled(draft, labels, head, factsOf(file).mtimeMs), file)
   })
   const results = yield* Effect.forEach(found, (file) =>

@@ -1,11 +1,14 @@
-import { createHash, type Hash } from "node:crypto"
+import { createHash } from "node:crypto"
 import { open } from "node:fs/promises"
 import { basename } from "node:path"
+import { Readable } from "node:stream"
+import { finished } from "node:stream/promises"
 import * as Effect from "effect/Effect"
 import { messageOf, UnreadableFile } from "../domain/errors.js"
 import { asObject, asText } from "../domain/loose-json.js"
 import type { Draft } from "../domain/run.js"
 import { encodingOf } from "./decode-text.js"
+import { inspectReader } from "./inspect.js"
 import { JsonStream } from "./json-stream.js"
 import { promptfooReader } from "./promptfoo.js"
 import { type FileFacts, formatBytes, type JsonReader, type ReadOptions, Refusal } from "./reader.js"
@@ -13,9 +16,10 @@ import { recordReader } from "./record.js"
 
 /** From a file to a run: recognises the format by content, and hands over to its reader. */
 
-const JSON_READERS: ReadonlyArray<(options: ReadOptions) => JsonReader> = [recordReader, promptfooReader]
+const JSON_READERS: ReadonlyArray<(options: ReadOptions) => JsonReader> = [recordReader, promptfooReader, inspectReader]
 
-const KNOWN_FORMATS = "evalwitness reads promptfoo JSON and JSONL, and reeval's and its own records."
+const KNOWN_FORMATS =
+  "evalwitness reads promptfoo JSON and JSONL, Inspect logs, JUnit XML, and reeval's and its own records."
 
 const CHUNK_BYTES = 256 * 1024
 
@@ -45,22 +49,46 @@ export async function readJson(text: AsyncIterable<string>, file: FileFacts, opt
   throw new Refusal(`it is JSON${kind ? ` of the kind "${kind}"` : ""}, but no run that we know. ${KNOWN_FORMATS}`)
 }
 
-async function* decoded(
-  bytes: AsyncIterable<Buffer>,
-  encoding: string,
-  hash: Hash,
-  options: ReadOptions
-): AsyncIterable<string> {
+async function* decoded(bytes: AsyncIterable<Buffer>, encoding: string): AsyncIterable<string> {
   const decoder = new TextDecoder(encoding)
-  for await (const chunk of bytes) {
-    hash.update(chunk)
-    options.onProgress?.(chunk.length)
-    yield decoder.decode(chunk, { stream: true })
+  for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true })
+}
+
+/** `bytes` is read to its end. The zip and XML libraries are loaded only for a file that needs them. */
+async function readContent(
+  path: string,
+  start: Buffer,
+  bytes: AsyncIterable<Buffer>,
+  file: FileFacts,
+  options: ReadOptions
+): Promise<Draft> {
+  if (start.toString("latin1").startsWith("PK")) {
+    const draft = await (await import("./inspect-archive.js")).readInspectArchive(path, file, options)
+    await finished(Readable.from(bytes).resume())
+    return draft
   }
+  const encoding = encodingOf(start)
+  const first = new TextDecoder(encoding).decode(start).trimStart()[0] ?? "{"
+  if (first === "<") return (await import("./junit.js")).readJunit(decoded(bytes, encoding), file, options)
+  if ("{[".includes(first)) return readJson(decoded(bytes, encoding), file, options)
+  throw new Refusal(`it is no results file that we know. ${KNOWN_FORMATS}`)
 }
 
 async function readFile(path: string, options: ReadOptions, signal: AbortSignal): Promise<Draft> {
   const handle = await open(path)
+  const hash = createHash("sha256")
+  async function* bytes(): AsyncIterable<Buffer> {
+    for await (const chunk of handle.createReadStream({
+      start: 0,
+      highWaterMark: CHUNK_BYTES,
+      autoClose: false,
+      signal
+    })) {
+      hash.update(chunk)
+      options.onProgress?.(chunk.length)
+      yield chunk
+    }
+  }
   try {
     const { size, mtime } = await handle.stat()
     if (size > options.maxFileBytes) {
@@ -70,14 +98,7 @@ async function readFile(path: string, options: ReadOptions, signal: AbortSignal)
     }
     const file = { name: basename(path), modifiedAt: mtime.toISOString() }
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(1024), 0, 1024, 0)
-    const start = buffer.subarray(0, bytesRead)
-    const encoding = encodingOf(start)
-    if (!/^\s*(?:[{[<]|$)/.test(new TextDecoder(encoding).decode(start)))
-      throw new Refusal(`it is no results file that we know. ${KNOWN_FORMATS}`)
-
-    const hash = createHash("sha256")
-    const bytes = handle.createReadStream({ start: 0, highWaterMark: CHUNK_BYTES, autoClose: false, signal })
-    const draft = await readJson(decoded(bytes, encoding, hash, options), file, options)
+    const draft = await readContent(path, buffer.subarray(0, bytesRead), bytes(), file, options)
     return draft.format === "reeval"
       ? draft
       : { ...draft, origin: { file: file.name, sha256: hash.digest("hex"), ...draft.origin } }

@@ -1,3 +1,4 @@
+import type { InspectSettings } from "../../generated/config.js"
 import type { JsonObject } from "../domain/loose-json.js"
 import type { Draft } from "../domain/run.js"
 
@@ -8,6 +9,7 @@ export interface ReadOptions {
   readonly maxFileBytes: number
   readonly maxUnpackedBytes: number
   readonly maxDepth: number
+  readonly inspect?: InspectSettings | undefined
   readonly onProgress?: ((bytes: number) => void) | undefined
 }
 

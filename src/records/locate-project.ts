@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
+import type { Config } from "../../generated/config.js"
 import { InvalidInput, messageOf } from "../domain/errors.js"
 import type { LimitValues } from "../domain/settings.js"
 import { CONFIG_FILE, limitsFrom, readConfig } from "./config-file.js"
@@ -21,6 +22,8 @@ export interface ProjectLayout {
   readonly configFile: string
   readonly historyDir: string
   readonly limits: LimitValues
+  /** evalwitness.json as it is now: a server follows edits to it, but for its limits and history folder. */
+  readonly settings: Effect.Effect<Config, InvalidInput>
   readonly warnings: ReadonlyArray<string>
 }
 
@@ -88,6 +91,7 @@ export const locateProject = Effect.fnUntraced(function* ({ project, config, his
     configFile,
     historyDir: folder,
     limits: yield* limitsFrom(settings.limits),
+    settings: readConfig(configFile),
     warnings: warning ? [warning] : []
   }
   return layout

@@ -28,8 +28,8 @@ export const importCommand = Command.make(
   (flags) =>
     inProject(
       flags,
-      Effect.fnUntraced(function* ({ root }) {
-        const result = yield* eachRun(flags.paths, flags, root, (draft, file) =>
+      Effect.fnUntraced(function* (layout) {
+        const result = yield* eachRun(flags.paths, flags, layout, (draft, file) =>
           Effect.map(
             keepRun(draft),
             ({ run: { runId, format, suite, summary, origin }, duplicate }): ImportedRun => ({
