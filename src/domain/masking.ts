@@ -56,6 +56,11 @@ function maskFragments(text: string, find: (text: string, from: number) => numbe
   return masked + text.slice(Math.max(0, end))
 }
 
+const maskShapes = (text: string): string =>
+  SHAPE_HINT.test(text)
+    ? text.replace(KNOWN_SHAPES, MASK).replace(JWT_START, (start, rest) => (rest ? MASK : start))
+    : text
+
 const KEY_FIELDS = new Set(["key", "id", "cell", "vs", "variant", "suite"])
 const HASH_FIELDS = new Set([
   "fingerprint",
@@ -80,11 +85,9 @@ export function makeMasker(secrets: ReadonlyArray<Secret>): Masker {
   const anyFormInJson = anyOf(forms.map(jsonEscaped))
   const findFragment = fragmentFinder(new Set(secrets.flatMap(fragmentsOf)))
 
-  const maskWith = (values: RegExp, text: string): string => {
-    const masked = maskFragments(text.replace(values, MASK), findFragment)
-    if (!SHAPE_HINT.test(masked)) return masked
-    return masked.replace(KNOWN_SHAPES, MASK).replace(JWT_START, (start, rest) => (rest ? MASK : start))
-  }
+  // Shapes go before fragments: keys of one kind share a prefix, and masking only that would leave the rest unrecognised.
+  const maskWith = (values: RegExp, text: string): string =>
+    maskFragments(maskShapes(text.replace(values, MASK)), findFragment)
   const text = (input: string): string => maskWith(anyForm, input)
 
   // Our own field names and fixed values are public, and masking one would break the result's schema.
@@ -112,7 +115,7 @@ export function makeMasker(secrets: ReadonlyArray<Secret>): Masker {
   const masking =
     (maskString: (text: string, field: string) => string) =>
     <Value>(value: Value): Value =>
-      suspects(JSON.stringify(value)) ? (walk(value, "", maskString) as Value) : value
+      suspects(JSON.stringify(value ?? null)) ? (walk(value, "", maskString) as Value) : value
 
   return { secrets, text, suspects, value: masking(text), record: masking(stored) }
 }
