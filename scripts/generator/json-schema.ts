@@ -61,14 +61,12 @@ export function assertTranslatable(schema: JsonSchema, at: string): void {
     if (!schema.properties?.[name]) fail(at, `required "${name}" is not among the properties`)
   }
   if (schema.additionalProperties && schema.properties) fail(at, "properties beside an additionalProperties schema")
-  const children = {
-    ...schema.$defs,
-    ...schema.properties,
-    ...Object.fromEntries((schema.anyOf ?? []).entries()),
-    ...(schema.items && { items: schema.items }),
-    ...(schema.additionalProperties && { additionalProperties: schema.additionalProperties })
+  const { $defs, properties, anyOf, items, additionalProperties } = schema
+  const groups = [$defs, properties, anyOf, items && { items }, additionalProperties && { additionalProperties }]
+  for (const [name, child] of groups.flatMap((group) => Object.entries<JsonSchema>(group || {}))) {
+    if (!child) fail(`${at}/${name}`, "the schema `false`")
+    assertTranslatable(child, `${at}/${name}`)
   }
-  for (const [name, child] of Object.entries(children)) assertTranslatable(child, `${at}/${name}`)
 }
 
 /** Definition names are unique across schema/, so a reference's last segment identifies it. */
