@@ -36,6 +36,8 @@ export function isoTime(value: unknown): string | undefined {
     )
   if (!parts) return undefined
   const [, year, month, day, time = "00:00", zone = "Z"] = parts
+  // Date would roll 30 February over into March.
+  if (new Date(`${year}-${month}-${day}`).getUTCDate() !== Number(day)) return undefined
   const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}` : "Z"
   const date = new Date(`${year}-${month}-${day}T${time.replace(",", ".")}${offset}`)
   return date.getUTCFullYear() >= 1970 && date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined

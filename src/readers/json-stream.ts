@@ -39,6 +39,8 @@ export class JsonStream {
   private line = 1
   private inString = false
   private skip = 0
+  /** The letters of a bare NaN or Infinity that the next chunk must start with. */
+  private owed = ""
   private key = ""
 
   constructor(handlers: JsonHandlers) {
@@ -53,6 +55,7 @@ export class JsonStream {
       from = end
     }
 
+    this.expectLetters(this.owed, text, 0)
     let at = this.skip
     if (this.inString) at = this.endOfString(text, at)
     for (; at < text.length; at++) {
@@ -87,12 +90,13 @@ export class JsonStream {
         at = this.endOfString(text, at + 1) - 1
       } else if (code === LETTER_N || code === LETTER_I) {
         // Python writes NaN and Infinity bare. 1e999 parses as Infinity, with or without a sign.
-        const [length, json] = code === LETTER_N ? ["NaN".length, "null"] : ["Infinity".length, "1e999"]
+        const [word, json] = code === LETTER_N ? ["NaN", "null"] : ["Infinity", "1e999"]
+        this.expectLetters(word, text, at)
         keepUpTo(at)
         if (this.item === null) this.document += json
         else this.item += json
-        from = at + length
-        at += length - 1
+        from = at + word.length
+        at += word.length - 1
       }
     }
     this.skip = at - text.length
@@ -104,6 +108,12 @@ export class JsonStream {
       throw new Refusal(
         `it is cut off at line ${this.line}, in the middle of its JSON. Wait for the run to end, or write the file again.`
       )
+  }
+
+  private expectLetters(letters: string, text: string, start: number): void {
+    const found = text.slice(start, start + letters.length)
+    if (!letters.startsWith(found)) throw this.unexpected(text, start)
+    this.owed = letters.slice(found.length)
   }
 
   /** The place after the closing quote, or at or past the end of the text while the string goes on. */
