@@ -396,6 +396,39 @@ export const CellPast: Schema.Schema<CellPast> = K.struct("preserve", {
   earlierRuns: K.number({ integer: true })
 })
 
+export interface Cause {
+  readonly summary: string
+  readonly outcome: string
+  readonly status: "new" | "ongoing" | "flaky" | "mixed"
+  readonly attempts: number
+  readonly evals: number
+  /** An attempt's key. */
+  readonly example: string
+  readonly someEvals?: ReadonlyArray<string> | undefined
+  /** The tag or cell that most of it is in. */
+  readonly where?: string | undefined
+  /** The run in which it began. */
+  readonly since: string | null
+  /** What changed in that run. */
+  readonly changed?: ReadonlyArray<string> | undefined
+  /** On a last entry that stands for this many smaller causes. */
+  readonly folded?: number | undefined
+}
+
+export const Cause: Schema.Schema<Cause> = K.struct("preserve", {
+  summary: K.anyText,
+  outcome: K.anyText,
+  status: K.oneOf("new", "ongoing", "flaky", "mixed"),
+  attempts: K.number({ integer: true }),
+  evals: K.number({ integer: true }),
+  example: K.anyText,
+  someEvals: Schema.optional(K.list(K.anyText)),
+  where: Schema.optional(K.anyText),
+  since: Schema.Union(K.anyText, K.nothing),
+  changed: Schema.optional(K.list(K.anyText)),
+  folded: Schema.optional(K.number({ integer: true }))
+})
+
 export interface FailuresInput {
   /** latest (default), latest~N, a run id or its start, or a commit. */
   readonly run?: string | undefined
@@ -430,6 +463,8 @@ export interface FailuresOutput {
   readonly shown?: number | undefined
   /** What failed the run outside any attempt. */
   readonly otherFailures?: ReadonlyArray<string> | undefined
+  /** Every failing attempt is in exactly one. Largest first. */
+  readonly causes: ReadonlyArray<Cause>
   readonly attempts: ReadonlyArray<FailedAttempt>
   readonly cells: ReadonlyArray<CellPast>
   readonly next?: string | undefined
@@ -449,6 +484,7 @@ export const FailuresOutput: Schema.Schema<FailuresOutput> = K.struct("preserve"
   failing: K.number({ integer: true }),
   shown: Schema.optional(K.number({ integer: true })),
   otherFailures: Schema.optional(K.list(K.anyText)),
+  causes: K.list(Cause),
   attempts: K.list(FailedAttempt),
   cells: K.list(CellPast),
   next: Schema.optional(K.anyText),
@@ -2122,7 +2158,7 @@ export const contracts = {
     name: "failures",
     title: "Why a run failed",
     description:
-      "Call this first when a run failed. Gives the failing attempts with their failed assertions, errors, output and the end of their transcripts, and for each cell whether the failure is new and what changed since it last passed. Without a limit the answer is shortened to fit, and `cut` says how.",
+      "Call this first when a run failed. `causes` groups every failing attempt by what went wrong and says whether each is new, ongoing or flaky. `attempts` gives examples with their assertions, output and last transcript lines, and `cells` what changed since they last passed.",
     scope: "runs:read",
     budget: 8000,
     inputSchema: {
@@ -2180,6 +2216,27 @@ export const contracts = {
           description: "What failed the run outside any attempt.",
           type: "array",
           items: { type: "string" }
+        },
+        causes: {
+          description: "Every failing attempt is in exactly one. Largest first.",
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              summary: { type: "string" },
+              outcome: { type: "string" },
+              status: { type: "string", enum: ["new", "ongoing", "flaky", "mixed"] },
+              attempts: { type: "integer" },
+              evals: { type: "integer" },
+              example: { description: "An attempt's key.", type: "string" },
+              someEvals: { type: "array", items: { type: "string" } },
+              where: { description: "The tag or cell that most of it is in.", type: "string" },
+              since: { description: "The run in which it began.", type: ["string", "null"] },
+              changed: { description: "What changed in that run.", type: "array", items: { type: "string" } },
+              folded: { description: "On a last entry that stands for this many smaller causes.", type: "integer" }
+            },
+            required: ["summary", "outcome", "status", "attempts", "evals", "example", "since"]
+          }
         },
         attempts: {
           type: "array",
@@ -2377,7 +2434,8 @@ export const contracts = {
         "failing",
         "attempts",
         "cells",
-        "warnings"
+        "warnings",
+        "causes"
       ]
     }
   },

@@ -1,6 +1,7 @@
 import type { Digest } from "../../generated/run.js"
 import { distinct } from "./collections.js"
-import type { Cell } from "./run.js"
+import type { Pair } from "./pairing.js"
+import type { Cell, Eval } from "./run.js"
 
 /** What differs between two versions of an eval or a cell. */
 
@@ -37,4 +38,13 @@ export function sourceChanges(
   return distinct([...current.keys(), ...old.keys()])
     .filter((path) => old.get(path) !== current.get(path))
     .map((path) => ({ path, change: !old.has(path) ? "added" : current.has(path) ? "changed" : "removed" }))
+}
+
+/** In a few words: the eval's own inputs by name, then the parts of its set-up. */
+export function whatChanged([before, after]: Pair<Eval>, cells: Pair<Cell>): Array<string> {
+  const sources = sourceChanges(before.sources, after.sources).map(({ path }) => path)
+  const edited = editedHarnessParts(...cells)
+  const explained = (part: string): boolean =>
+    (part === "sources" ? sources : part === "harness" ? edited : []).length > 0
+  return [...sources, ...edited, ...changedParts(...cells).filter((part) => !explained(part))]
 }

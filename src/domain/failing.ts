@@ -26,11 +26,19 @@ export function failingAttempts(suite: string, evals: ReadonlyArray<Eval>): Arra
   return sortBy(failing, ({ cell, attempt }) => (isGated(cell) ? 0 : 2) + (attempt.outcome === "fail" ? 0 : 1))
 }
 
-/** One attempt of each cell: new failures first, and every eval's first cell before any eval's second. */
-export function representatives(failing: ReadonlyArray<Failing>, isNew: (failing: Failing) => boolean): Array<Failing> {
-  const firsts = Array.from(groupBy(failing, ({ series }) => series).values(), ([first]) => first)
-  const leading = new Set(Array.from(groupBy(firsts, ({ evaluation }) => evaluation).values(), ([first]) => first))
-  return sortBy(firsts, (item) => (isNew(item) ? 0 : 2) + (leading.has(item) ? 0 : 1))
+/** One attempt of each cell, new failures first: each cause's example leads, and every eval's first cell comes before any second. */
+export function representatives(
+  failing: ReadonlyArray<Failing>,
+  examples: ReadonlyArray<Failing>,
+  isNew: (failing: Failing) => boolean
+): Array<Failing> {
+  const firstOfEach = (items: ReadonlyArray<Failing>, keyOf: (item: Failing) => unknown): Array<Failing> =>
+    Array.from(groupBy(items, keyOf).values(), ([first]) => first)
+  const cells = firstOfEach([...examples, ...failing], ({ series }) => series)
+  const [leading, typical] = [new Set(firstOfEach(cells, ({ evaluation }) => evaluation)), new Set(examples)]
+  return sortBy(new Set([...examples, ...cells]), (item) =>
+    typical.has(item) ? (isNew(item) ? 0 : 2) : (isNew(item) ? 1 : 3) + (leading.has(item) ? 0 : 3)
+  )
 }
 
 /** What fails a run though no attempt failed: errors outside attempts, and lifts below their minimum. */

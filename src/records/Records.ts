@@ -17,6 +17,9 @@ export interface RecordEntry {
   readonly recorded: boolean
 }
 
+/** The rank of another runner's file, read where it lies. */
+export const IN_PLACE = 3
+
 export interface Listing {
   readonly entries: ReadonlyArray<RecordEntry>
   readonly warnings: ReadonlyArray<string>
@@ -33,7 +36,7 @@ export class Records extends Context.Tag("evalwitness/Records")<
   Records,
   {
     readonly list: Effect.Effect<Listing, Unavailable | InvalidInput>
-    readonly load: (location: string) => Effect.Effect<Draft, UnreadableFile | Unavailable>
+    readonly load: (location: string) => Effect.Effect<Draft, UnreadableFile | Unavailable | InvalidInput>
     /** Stores a run whole or not at all, replacing any with its id. */
     readonly keep: (run: StoredRun) => Effect.Effect<RecordEntry, Unavailable>
     /** A file from the run's own folder; null when it was not kept or lies outside. */

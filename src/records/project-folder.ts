@@ -2,6 +2,8 @@ import { statSync } from "node:fs"
 import { basename, join, relative, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type { Config } from "../../generated/config.js"
+import { indexBy } from "../domain/collections.js"
 import { messageOf, Unavailable, UnreadableFile } from "../domain/errors.js"
 import { RUN_ID } from "../domain/run-id.js"
 import { recordText, type StoredRun } from "../domain/stored-run.js"
@@ -9,8 +11,10 @@ import { readRun } from "../readers/read-run.js"
 import { namesIn, writeAtomically } from "./files.js"
 import { ancestry } from "./git.js"
 import { OWN_FOLDER, type ProjectLayout } from "./locate-project.js"
-import { type RecordEntry, Records } from "./Records.js"
+import { IN_PLACE, type RecordEntry, Records } from "./Records.js"
 import { analyses, folderOf, sideFile } from "./side-files.js"
+
+const DEFAULT_SOURCES = ["logs/*.eval"]
 
 interface Shelf {
   readonly folder: string
@@ -51,16 +55,39 @@ export function projectFolder(layout: ProjectLayout): Layer.Layer<Records> {
     })
   }
 
-  const list = Effect.try({
-    try: () => ({ entries: shelves.flatMap((shelf) => entriesOn(shelf)), warnings: layout.warnings }),
-    catch: (error) =>
-      new Unavailable({
-        message: `Could not list the project's runs (${messageOf(error)}). Check the folder's permissions.`
-      })
-  })
+  const sourceEntries = async ({ sources = DEFAULT_SOURCES, inspect }: Config): Promise<Array<RecordEntry>> => {
+    const { globSync } = await import("tinyglobby")
+    // People on Windows type backslashes.
+    const patterns = sources.map((glob) => glob.replaceAll("\\", "/"))
+    return globSync(patterns, { cwd: root, ignore: ["**/node_modules/**", `${OWN_FOLDER}/**`] }).flatMap((location) => {
+      const stamp = stampOf(resolve(root, location))
+      // The settings decide the outcomes, so a change to them is a change to the run.
+      return stamp ? [{ location, stamp: stamp + JSON.stringify(inspect ?? {}), rank: IN_PLACE, recorded: true }] : []
+    })
+  }
+
+  const list = Effect.flatMap(layout.settings, (settings) =>
+    Effect.tryPromise({
+      try: async () => {
+        const sources = await sourceEntries(settings)
+        const entries = indexBy(
+          [...sources, ...shelves.flatMap((shelf) => entriesOn(shelf))],
+          ({ location }) => location
+        )
+        const unmatched =
+          settings.sources?.length && sources.length === 0 ? ["No file matches `sources` in evalwitness.json."] : []
+        return { entries: [...entries.values()], warnings: [...layout.warnings, ...unmatched] }
+      },
+      catch: (error) =>
+        new Unavailable({
+          message: `Could not list the project's runs (${messageOf(error)}). Check the folder's permissions.`
+        })
+    })
+  )
 
   const load = Effect.fnUntraced(function* (location: string) {
-    const draft = yield* readRun(resolve(root, location), layout.limits, location)
+    const { inspect } = yield* layout.settings
+    const draft = yield* readRun(resolve(root, location), { ...layout.limits, inspect }, location)
     const name = basename(location)
     if (!isReevalRecord(name) || name === `${draft.runId}.json`) return draft
     const reason = draft.runId

@@ -49,3 +49,22 @@ export const cellHistory = Effect.fnUntraced(function* (sql: SqlClient, series: 
   const history: CellHistory = { earlier, earlierRuns: total?.runs ?? 0, lastPass, failingSince: since?.runId ?? runId }
   return history
 })
+
+type Place = Pick<EarlierCell, "runId" | "position">
+
+export interface Onset {
+  readonly first: Place
+  /** The cell's run before that one. */
+  readonly before: Place | undefined
+}
+
+/** Where a cell's failures began: in the streak that `runId` ends or, for a flaky cell, ever. */
+export const onsetOf = Effect.fnUntraced(function* (sql: SqlClient, series: number, runId: string, ever: boolean) {
+  const places = sql`SELECT run_id AS runId, position FROM _cell_history WHERE series = ${series}`
+  const lastPassBefore = (id: string) =>
+    sql<Place>`${places} AND run_id < ${id} AND pass > 0 AND fail + infra_error = 0 ORDER BY run_id DESC LIMIT 1`
+  const [streakAfter] = ever ? [] : yield* lastPassBefore(runId)
+  const [first] =
+    yield* sql<Place>`${places} AND run_id > ${streakAfter?.runId ?? ""} AND fail + infra_error > 0 ORDER BY run_id LIMIT 1`
+  return first && ({ first, before: (yield* lastPassBefore(first.runId))[0] } satisfies Onset)
+})

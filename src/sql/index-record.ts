@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Draft } from "../domain/run.js"
 import { Masking } from "../domain/settings.js"
 import type { StoredRun } from "../domain/stored-run.js"
-import type { RecordEntry } from "../records/Records.js"
+import { IN_PLACE, type RecordEntry } from "../records/Records.js"
 import { changing, saltOf } from "./index-state.js"
 import { deleteRun, insertRun } from "./run-rows.js"
 import { secretHashes } from "./scrub.js"
@@ -66,17 +66,17 @@ export const recordRead = Effect.fnUntraced(function* (
 ) {
   const maskedFor = secretHashes(yield* Masking, yield* saltOf(sql)).join(" ")
   const sideCalls = yield* readSideCalls(stored.run, entry.location)
+  // A copy of an unfinished run gives way to the log that is still growing.
+  const rank = stored.run.status === "running" ? 2 * IN_PLACE + 1 - entry.rank : entry.rank
   const replace = Effect.gen(function* () {
     if (yield* isCurrent(sql, entry)) return
     yield* forget(sql, entry.location)
     const copies = yield* copiesOf(sql, stored.run)
     // Decided by rank and name, never by arrival, so that a rebuild picks the same copy.
-    const better = copies.find(
-      ({ rank, location }) => rank < entry.rank || (rank === entry.rank && location < entry.location)
-    )
+    const better = copies.find((copy) => copy.rank < rank || (copy.rank === rank && copy.location < entry.location))
     if (better) return yield* Effect.asVoid(note(sql, entry, { copyOf: better.runId }))
     for (const { location } of copies) yield* forget(sql, location)
-    yield* note(sql, entry, { runId: stored.run.runId })
+    yield* note(sql, { ...entry, rank }, { runId: stored.run.runId })
     yield* insertRun(sql, stored, { recorded: entry.recorded, suiteInferred, maskedFor, sideCalls })
   })
   yield* changing(sql, replace)

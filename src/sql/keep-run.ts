@@ -3,7 +3,7 @@ import type { Draft, RunHeader } from "../domain/run.js"
 import { runIdAfter } from "../domain/run-id.js"
 import { Masking } from "../domain/settings.js"
 import { forStorage } from "../domain/stored-run.js"
-import { Records } from "../records/Records.js"
+import { IN_PLACE, Records } from "../records/Records.js"
 import { readHeader } from "./documents.js"
 import { copiesOf } from "./index-record.js"
 import { RunIndex } from "./RunIndex.js"
@@ -19,14 +19,15 @@ const outgrows = (draft: Draft, known: RunHeader): boolean =>
   known.status !== "complete" &&
   (draft.summary.attempts > known.summary.attempts || (known.status === "running" && draft.status !== "running"))
 
-/** Gives a run its id and suite and keeps it, unless the project has it already. */
+/** Gives a run its id and suite and keeps it, unless the project has a record of it already. */
 export const keepRun = Effect.fnUntraced(function* (draft: Draft) {
   const index = yield* RunIndex
   const placed = yield* index.read(
     Effect.fnUntraced(function* ({ sql, runs }) {
       const [copy] = yield* copiesOf(sql, draft)
       const known = copy && (yield* readHeader(sql, copy.runId))
-      if (known) return { known, runId: known.runId, suite: known.suite }
+      const inPlace = copy?.rank === IN_PLACE
+      if (known) return { known, inPlace, runId: known.runId, suite: (inPlace && draft.suite) || known.suite }
       const suite =
         draft.suite ??
         (yield* inferSuite(
@@ -35,11 +36,11 @@ export const keepRun = Effect.fnUntraced(function* (draft: Draft) {
           draft.evals.map(({ key }) => key),
           runs
         ))
-      return { known, runId: draft.runId ?? runIdAfter(draft, runs), suite }
+      return { known, inPlace, runId: draft.runId ?? runIdAfter(draft, runs), suite }
     })
   )
-  const { known, runId, suite } = placed
-  if (known && !outgrows(draft, known)) return { run: known, duplicate: true } satisfies Kept
+  const { known, inPlace, runId, suite } = placed
+  if (known && !inPlace && !outgrows(draft, known)) return { run: known, duplicate: true } satisfies Kept
 
   const { kind, schemaVersion } = draft
   const origin = { ...draft.origin, importedAt: new Date().toISOString() }
@@ -50,5 +51,5 @@ export const keepRun = Effect.fnUntraced(function* (draft: Draft) {
   const entry = yield* (yield* Records).keep(stored)
   // The record is safe. If the index can't take it now, the next call reads it from there.
   yield* Effect.ignore(index.add(entry, stored))
-  return { run: stored.run, duplicate: false } satisfies Kept
+  return { run: stored.run, duplicate: inPlace } satisfies Kept
 })

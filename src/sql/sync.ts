@@ -7,8 +7,9 @@ import { forStorage } from "../domain/stored-run.js"
 import { byText } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
 import { isCurrent, recordGone, recordRead, recordUnreadable } from "./index-record.js"
-import { indexedRuns, indexState } from "./index-state.js"
+import { type IndexState, indexedRuns, indexState } from "./index-state.js"
 import { runsToScrub, scrub } from "./scrub.js"
+import { firstMisfiled } from "./suite-review.js"
 import { inferSuite } from "./suites.js"
 
 /** A change can free a second copy of a run, which takes another round. Files that never stop changing must not. */
@@ -39,6 +40,17 @@ const indexEntry = Effect.fnUntraced(function* (sql: SqlClient, entry: RecordEnt
   yield* recordRead(sql, entry, forStorage({ ...draft, runId, suite }, masker), draft.suite === undefined)
 })
 
+/** Indexes again, in order, the runs that earlier ones' coming or going has moved to another suite. */
+const refile = Effect.fnUntraced(function* (sql: SqlClient, before: IndexState, entries: ReadonlyArray<RecordEntry>) {
+  for (let after = ""; ; ) {
+    const run = yield* firstMisfiled(sql, before.runs, (yield* indexState(sql)).runs, after)
+    const entry = run && entries.find(({ location }) => location === run.location)
+    if (!entry) return
+    yield* Effect.zipRight(recordGone(sql, entry.location), indexEntry(sql, entry))
+    after = run.runId
+  }
+})
+
 /** Brings the index up to date with the records, and returns the records' own warnings. */
 export const sync = Effect.fnUntraced(function* (sql: SqlClient, onProgress: (done: number, total: number) => void) {
   const records = yield* Records
@@ -63,6 +75,7 @@ export const sync = Effect.fnUntraced(function* (sql: SqlClient, onProgress: (do
       onProgress(done, jobs.length)
       yield* job
     }
+    yield* refile(sql, state, entries)
     onProgress(jobs.length, jobs.length)
     if (unmasked.length > 0) yield* sql`PRAGMA wal_checkpoint(TRUNCATE)`
   }

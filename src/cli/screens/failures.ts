@@ -1,11 +1,13 @@
-import type { CellPast, FailedAttempt, FailuresOutput, ShortLine } from "../../../generated/local-tools.js"
+import type { Cause, CellPast, FailedAttempt, FailuresOutput, ShortLine } from "../../../generated/local-tools.js"
+import { assertionLine } from "../../domain/causes.js"
 import { groupBy, present } from "../../domain/collections.js"
 import { describeCounts } from "../../domain/run-summary.js"
-import { oneLine } from "../../domain/text.js"
+import { oneLine, plural } from "../../domain/text.js"
 import { columns, indented, lines, paint, paragraphs, toned } from "../terminal.js"
 
-const labelled = (label: string, text: string): string =>
-  `  ${paint("dim", label.padEnd(9))} ${oneLine(text, Math.max(40, columns() - 13))}`
+const ROOM = Math.max(40, columns() - 13)
+
+const labelled = (label: string, text: string): string => `  ${paint("dim", label.padEnd(9))} ${oneLine(text, ROOM)}`
 
 function past({ new: isNew, failingSince, lastPass, earlierRuns }: CellPast): string {
   const changed = lastPass && [
@@ -21,7 +23,8 @@ function past({ new: isNew, failingSince, lastPass, earlierRuns }: CellPast): st
 }
 
 function step({ prompt, tool, target, ok, edit, kind }: ShortLine): string | null {
-  if (prompt !== undefined) return labelled("prompt", prompt)
+  // A template comes first and the question last, so a prompt keeps its end.
+  if (prompt !== undefined) return labelled("prompt", prompt.length > ROOM ? `…${prompt.slice(1 - ROOM)}` : prompt)
   if (tool !== undefined) return labelled("tool", `${tool} ${target}${ok === false ? " (failed)" : ""}`)
   return edit === undefined ? null : labelled("edit", `${kind} ${edit}`)
 }
@@ -41,9 +44,7 @@ function attemptBlock(
     ...(attempt.transcript?.tail ?? []).map(step),
     attempt.finalMessage && labelled("output", attempt.finalMessage),
     attempt.error?.message && labelled("error", attempt.error.message),
-    ...attempt.failedAssertions.map(({ label, message }) =>
-      labelled("failed", message ? (message.includes(label) ? message : `${label} → ${message}`) : label)
-    ),
+    ...attempt.failedAssertions.map(({ label, message }) => labelled("failed", assertionLine(label, message ?? ""))),
     ...attempt.failedJudgements.map(({ question, score }) =>
       labelled("judge", `${question} (score ${score ?? "not recorded"})`)
     ),
@@ -53,14 +54,43 @@ function attemptBlock(
   )
 }
 
+function causeBlock({
+  summary,
+  outcome,
+  status,
+  attempts,
+  evals,
+  someEvals = [],
+  where,
+  since,
+  changed
+}: Cause): string {
+  const names = someEvals.join(", ") + (someEvals.length > 0 && evals > someEvals.length ? ", …" : "")
+  const facts = present([
+    outcome === "infra_error" ? "infra error" : null,
+    `${plural(evals, "eval")}${names && ` (${oneLine(names, 80)})`}`,
+    where && `in ${where}`
+  ])
+  const onset = present([
+    status === "new" || !since ? null : `since ${since}`,
+    changed && `changed: ${changed.join(", ")}`
+  ])
+  return lines(
+    `${String(attempts).padStart(5)}  ${toned(status.padEnd(7))}  ${oneLine(summary, Math.max(40, columns() - 16))}`,
+    ...[facts, onset].map((parts) => parts.length > 0 && paint("dim", indented(parts.join("; "), 16)))
+  )
+}
+
 export function failuresScreen(result: FailuresOutput): string {
-  const { runId, suite, summary, failing, attempts, cells, otherFailures = [], note } = result
+  const { runId, suite, summary, failing, causes, attempts, cells, otherFailures = [], note } = result
   const alike = groupBy(attempts, (attempt) =>
     JSON.stringify([attempt.eval, attempt.cell, attempt.outcome, attempt.error])
   )
   return paragraphs(
     lines(`${paint("bold", runId)}  ${suite}`, describeCounts(summary)),
     lines(...otherFailures),
+    causes.length > 0 &&
+      lines(paint("bold", `Causes of ${plural(failing, "failing attempt")}`), ...causes.map(causeBlock)),
     ...Array.from(alike.values(), (group) =>
       attemptBlock(
         group,

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import { type CellPast, contracts, type FailuresOutput } from "../../../generated/local-tools.js"
-import { cellStatus, RUNS_JUDGED } from "../../domain/cell-status.js"
 import { distinct, present } from "../../domain/collections.js"
 import {
   describeFailure,
@@ -15,19 +14,20 @@ import { type Attempt, type RunHeader, shortSha, totalTokens } from "../../domai
 import { containsIgnoringCase } from "../../domain/text.js"
 import { type AttemptFiles, attemptFiles } from "../../records/attempt-files.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { recentTallies } from "../../sql/cell-history.js"
 import { readFailingEvals, readHeader } from "../../sql/documents.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { withIndex } from "../../sql/RunIndex.js"
 import { findRun } from "../find-run.js"
 import { unlessEmpty } from "../paging.js"
 import { cellPast } from "./cell-past.js"
+import { runCauses } from "./run-causes.js"
 
 /** How much of each attempt to show. */
 interface Detail {
   readonly tail: number
   readonly scale: number
   readonly earlier: number
+  readonly causes?: number
 }
 
 const BRIEF: Detail = { tail: 0, scale: 0.25, earlier: 1 }
@@ -72,10 +72,12 @@ export const failures = defineTool(contracts.failures, ({ run: reference, filter
       const failing = failingAttempts(run.suite, evals)
       const others = otherFailures(run, evals, filter)
 
-      const tallies = yield* recentTallies(sql, distinct(failing.map(({ series }) => series)), runId, RUNS_JUDGED - 1)
-      const statusOf = ({ cell, series }: Failing) => cellStatus(cell, tallies.get(series) ?? [])
+      const causes = yield* runCauses(snapshot, runId, failing)
       const first = failing.slice(0, limit)
-      const chosen = representatives(failing, (item) => statusOf(item) === "new").slice(0, limit)
+      const chosen = representatives(failing, causes.examples, (item) => causes.statusOf(item) === "new").slice(
+        0,
+        limit
+      )
 
       const files = yield* attemptFiles(location)
       const evidence = new Map<Failing, Evidence>()
@@ -96,6 +98,7 @@ export const failures = defineTool(contracts.failures, ({ run: reference, filter
         failing: failing.length,
         shown: failing.length > 0 ? shown.length : undefined,
         otherFailures: unlessEmpty(detail.scale < 1 ? others.slice(0, 3) : others),
+        causes: causes.largest(detail.causes),
         attempts: shown.map((item) =>
           describeFailure(item, evidence.get(item) ?? NO_EVIDENCE, detail.tail, detail.scale)
         ),
@@ -123,7 +126,7 @@ export const failures = defineTool(contracts.failures, ({ run: reference, filter
         showing(
           chosen.slice(0, n),
           detail,
-          `Shows ${n} of ${failing.length} failing attempts, one a cell, new ones first, shortened. Pass a limit or a filter for more.`
+          `Shows ${n} of ${failing.length} failing attempts, one a cause or cell, new ones first, shortened. Pass a limit or a filter for more.`
         )
       return {
         whole: showing(first, full),
@@ -134,7 +137,9 @@ export const failures = defineTool(contracts.failures, ({ run: reference, filter
             least: Math.min(3, chosen.length),
             keep: onePerCell({ tail: Math.min(tail, 2), scale: 0.5, earlier: 2 })
           },
-          { most: chosen.length, least: 0, keep: onePerCell(BRIEF) }
+          { most: chosen.length, least: 1, keep: onePerCell(BRIEF) },
+          { most: causes.count - 1, least: 3, keep: (n) => onePerCell({ ...BRIEF, causes: n })(1) },
+          { most: causes.count, least: 0, keep: (n) => onePerCell({ ...BRIEF, causes: n })(0) }
         ]
       }
     })
