@@ -1,16 +1,19 @@
 import { readdirSync, statSync } from "node:fs"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
+import { isNonEmptyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { InvalidInput, UnreadableFile } from "../domain/errors.js"
 import type { Draft } from "../domain/run.js"
 import { RUN_ID } from "../domain/run-id.js"
 import { Progress } from "../domain/settings.js"
+import { byText, plural } from "../domain/text.js"
+import { mergeJunit } from "../readers/junit-merge.js"
 import { readRun, reasonOf } from "../readers/read-run.js"
 import { withFilesInside } from "../records/attempt-files.js"
 import { type Checkout, checkout } from "../records/git.js"
 import type { ProjectLayout } from "../records/locate-project.js"
-import { textFlag } from "./options.js"
+import { switchFlag, textFlag } from "./options.js"
 
 /** What `import` and `push` share: finding results files, and reading each into a run that knows its commit. */
 
@@ -21,13 +24,15 @@ export const labelFlags = {
     "SHA",
     "The commit that was evaluated. Default: the file's, else HEAD if the file is newer."
   ),
-  branch: textFlag("branch", "NAME", "The branch that was evaluated.")
+  branch: textFlag("branch", "NAME", "The branch that was evaluated."),
+  merge: switchFlag("merge", "Make one run of all the JUnit files, such as the shards of one test run.")
 }
 
 export interface Labels {
   readonly suite: string | undefined
   readonly commit: string | undefined
   readonly branch: string | undefined
+  readonly merge: boolean
 }
 
 /** Hidden entries, dependencies and the side files of reeval's runs are no results. */
@@ -67,7 +72,29 @@ function labelled(draft: Draft, { suite, commit, branch }: Labels, head: Checkou
   }
 }
 
-/** Reads one file at a time, so that memory holds one run, and hands each to `use`. */
+interface Shard {
+  readonly draft: Draft
+  readonly file: string
+}
+
+const NEVER_JUNIT = /\.(?:jsonl?|eval)$/i
+
+/** A run that lacks a shard would hide that shard's failures, so one unreadable file holds all of them back. */
+function merged(
+  shards: readonly [Shard, ...Array<Shard>],
+  unreadable: ReadonlyArray<UnreadableFile>
+): Either.Either<Shard, UnreadableFile> {
+  const [first = shards[0], ...others] = shards.toSorted((a, b) => byText(resolve(a.file), resolve(b.file)))
+  const file = others.length > 0 ? `${first.file} and ${plural(others.length, "other file")}` : first.file
+  const missing = unreadable.find(({ file }) => !NEVER_JUNIT.test(file))
+  if (missing) {
+    const reason = `not merged, as ${missing.file} may be part of the same run and was rejected. Mend it, or leave it out.`
+    return Either.left(new UnreadableFile({ file, reason }))
+  }
+  return Either.right({ file, draft: mergeJunit([first, ...others].map(({ draft }) => draft)) })
+}
+
+/** Reads one file at a time, so that memory holds one run, and hands each to `use`. A merged run comes last. */
 export const eachRun = Effect.fnUntraced(function* <A, E, R>(
   paths: ReadonlyArray<string>,
   labels: Labels,
@@ -92,23 +119,29 @@ export const eachRun = Effect.fnUntraced(function* <A, E, R>(
     showProgress("Reading", Math.min(read, total - 1), total)
   }
 
+  const imported: Array<A> = []
+  const rejected: Array<UnreadableFile> = []
+  const shards: Array<Shard> = []
+  const keep = (draft: Draft, file: string, modifiedAt: number) =>
+    Effect.map(use(labelled(draft, labels, head, modifiedAt), file), (result) => imported.push(result))
+  const orReject = <Needs>(work: Effect.Effect<unknown, E | UnreadableFile, Needs>) =>
+    Effect.catchIf(
+      work,
+      (error) => error instanceof UnreadableFile,
+      (error) => Effect.sync(() => rejected.push(error as UnreadableFile))
+    )
+
   const one = Effect.fnUntraced(function* (file: string) {
     const draft = yield* withFilesInside(yield* readRun(file, { ...limits, inspect, onProgress }), file)
-    return yield* use(labelled(draft, labels, head, factsOf(file).mtimeMs), file)
+    if (labels.merge && draft.format === "junit") shards.push({ draft, file })
+    else yield* keep(draft, file, factsOf(file).mtimeMs)
   })
-  const results = yield* Effect.forEach(found, (file) =>
-    Effect.flatMap(file, one).pipe(
-      Effect.map(Either.right),
-      Effect.catchIf(
-        (error) => error instanceof UnreadableFile,
-        (error) => Effect.succeed(Either.left(error as UnreadableFile))
-      )
-    )
-  ).pipe(Effect.ensuring(Effect.sync(() => showProgress("Reading", total, total))))
-  return {
-    imported: results.flatMap((result) => (Either.isRight(result) ? [result.right] : [])),
-    rejected: results.flatMap((result) =>
-      Either.isLeft(result) ? [{ file: result.left.file, reason: result.left.reason }] : []
-    )
+  yield* Effect.forEach(found, (file) => orReject(Effect.flatMap(file, one))).pipe(
+    Effect.ensuring(Effect.sync(() => showProgress("Reading", total, total)))
+  )
+  if (isNonEmptyArray(shards)) {
+    const oldest = shards.reduce((time, { file }) => Math.min(time, factsOf(file).mtimeMs), Number.POSITIVE_INFINITY)
+    yield* orReject(Effect.flatMap(merged(shards, rejected), ({ draft, file }) => keep(draft, file, oldest)))
   }
+  return { imported, rejected: rejected.map(({ file, reason }) => ({ file, reason })) }
 })

@@ -1,6 +1,106 @@
+import { distinct, groupBy, present } from "../domain/collections.js"
+import { completeRun } from "../domain/complete-run.js"
+import { digest, digestOfValue } from "../domain/identity.js"
 import type { Draft } from "../domain/run.js"
-import { type FileFacts, type ReadOptions, Refusal } from "./reader.js"
+import { isoTime, tagsOf } from "./content.js"
+import { detailsOf, millisecondsOf, problemText, readAttempt } from "./junit-case.js"
+import { gatherEvals, type Result } from "./junit-evals.js"
+import { parseJunit, type TestNode } from "./junit-xml.js"
+import type { FileFacts, ReadOptions } from "./reader.js"
 
-export async function readJunit(_text: AsyncIterable<string>, _file: FileFacts, _options: ReadOptions): Promise<Draft> {
-  throw new Refusal("it is XML, which can't be read yet.")
+/** JUnit XML, as pytest, vitest, node:test, jest, Surefire and promptfoo write it. */
+
+const STOCK_NAME = /^(?:(?:pytest|vitest|jest|mocha)(?: tests)?|promptfoo)$/i
+
+/** Surefire lists all of the JVM's and Maven's settings as properties of each suite. */
+const JVM_PROPERTY =
+  /^(?:(?:java|jdk|sun|os|user|file|path|line|native|stdout|stderr|env|maven|surefire)\.|basedir$|localRepository$)/
+
+/** What a suite or a case says, together with the suites around it. */
+interface Scope {
+  readonly path: ReadonlyArray<string>
+  readonly tags: ReadonlyArray<string>
+  readonly model: string | undefined
+  readonly score: string | undefined
+  readonly writer: string
+}
+
+const OUTERMOST: Scope = { path: [], tags: [], model: undefined, score: undefined, writer: "junit" }
+
+function scopeOf(node: TestNode, outer: Scope): Scope {
+  const properties = detailsOf(node, "property").flatMap(({ attributes: { name, value }, text }) =>
+    name && !JVM_PROPERTY.test(name) ? [{ name, value: value ?? text }] : []
+  )
+  const stated = (wanted: string) => properties.findLast(({ name }) => name.toLowerCase() === wanted)?.value
+  const tags = properties.flatMap(({ name, value }) =>
+    name.toLowerCase() === "score" ? [] : tagsOf({ [name]: value })
+  )
+  const name = node.element === "testcase" ? "" : (node.attributes.name ?? "")
+  const isPytest = name === "pytest" || name === "pytest tests"
+  return {
+    path: node.element === "testsuite" && name && !isPytest ? [...outer.path, name] : outer.path,
+    tags: tags.length > 0 ? [...outer.tags, ...tags] : outer.tags,
+    model: stated("model") || outer.model,
+    score: stated("score"),
+    writer: isPytest ? "pytest" : name === "promptfoo" && !node.parent ? name : outer.writer
+  }
+}
+
+/** pytest writes an element for each try, and one more for a teardown that breaks after a failure. */
+function lastTry(elements: readonly [TestNode, ...Array<TestNode>]): TestNode {
+  const [last = elements[0], before] = elements.toReversed()
+  const brokeAfterFailing = before && detailsOf(before, "failure").length > 0 && detailsOf(last, "error").length > 0
+  return brokeAfterFailing ? { ...before, details: [...before.details, ...last.details] } : last
+}
+
+function readResult(testCase: TestNode, outer: Scope): Result {
+  const { path, tags, model = null, score, writer } = scopeOf(testCase, outer)
+  const { name = "unnamed", classname, file } = testCase.attributes
+  const result = { file, tags, writer, attempt: readAttempt(testCase, score) }
+  if (writer === "promptfoo") {
+    const [, provider = path.at(-1) ?? model, prompt = "-"] = /^\[(.*)\] (prompt \d+)$/.exec(path.at(-1) ?? "") ?? []
+    // The first prompt is left unnamed, so that adding a second does not rename its cells.
+    const environment = prompt === "prompt 1" ? "-" : prompt
+    return { ...result, id: name.replace(/^test \d+: /, ""), model: provider, environment }
+  }
+  // node:test gives every case the class "test". Others repeat the suite's name or the case's.
+  const addsNothing = !classname || ["test", name, path.at(-1)].includes(classname)
+  return { ...result, id: [...path, ...(addsNothing ? [] : [classname]), name].join(" > "), model, environment: "-" }
+}
+
+function readResults(nodes: ReadonlyArray<TestNode>): Array<Result> {
+  const scopes = new Map<TestNode | undefined, Scope>()
+  const around = ({ parent }: TestNode): Scope => scopes.get(parent) ?? OUTERMOST
+  const parents = new Map(distinct(nodes.map(({ parent }) => parent)).map((parent, at) => [parent, at]))
+  for (const node of nodes) if (parents.has(node)) scopes.set(node, scopeOf(node, around(node)))
+
+  const tries = groupBy(
+    nodes.filter(({ element }) => element === "testcase"),
+    (node) =>
+      around(node).writer === "pytest"
+        ? JSON.stringify([parents.get(node.parent), node.attributes.classname, node.attributes.name])
+        : node
+  )
+  return Array.from(tries.values(), (elements) => readResult(lastTry(elements), around(elements[0])))
+}
+
+export async function readJunit(text: AsyncIterable<string>, file: FileFacts, options: ReadOptions): Promise<Draft> {
+  const nodes = await parseJunit(text, options.maxDepth)
+  const suites = nodes.filter(({ element }) => element !== "testcase")
+  const [root] = suites
+  const [startedAt] = present(suites.map(({ attributes }) => isoTime(attributes.timestamp))).sort()
+  const title = root?.attributes.name
+  const evals = gatherEvals(readResults(nodes))
+  const errors = suites.flatMap((suite) => detailsOf(suite, "error", "failure")).map(problemText)
+  const durationMs = root ? millisecondsOf(root) : null
+  const content = [startedAt, durationMs, errors, evals.map((evaluation) => digest(JSON.stringify(evaluation)))]
+  return completeRun({
+    format: "junit",
+    name: title && !STOCK_NAME.test(title) ? title : undefined,
+    startedAt: startedAt ?? file.modifiedAt,
+    durationMs,
+    errors: errors.length > 0 ? errors : undefined,
+    origin: { identities: [digestOfValue(content)] },
+    evals
+  })
 }
