@@ -32,7 +32,7 @@ function testCase(test: number) {
   return { description: evalName(test), vars: { question: sentence(random, 25) }, assert, metadata, options: {} }
 }
 
-function row(random: Random, template: string, position: number) {
+export function row(random: Random, template: string, position: number) {
   const [test, column] = [Math.floor(position / (PROVIDERS.length * REPEATS)), position % PROVIDERS.length]
   const spec = testCase(test)
   const pass = random.chance(test % 25 === 0 ? 0 : test % 10 === 1 ? 0.6 : 1)

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { median } from "../../src/domain/statistics.js"
+import { BINARY, launch } from "../support/binary.js"
 
 export async function timed(work: () => unknown): Promise<number> {
   const start = performance.now()
@@ -24,6 +25,16 @@ export async function inTurns<Name extends string>(
 
 export const residentMiB = (pid: number | null | undefined): number =>
   Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024
+
+const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))'
+
+/** Runs the binary to its end. */
+export async function measuredRun(args: ReadonlyArray<string>): Promise<{ ms: number; peakMiB: number }> {
+  const start = performance.now()
+  const { status, stderr } = await launch(["--import", REPORT_PEAK, BINARY, ...args], { stdin: "" }).finished
+  if (status === 2 || status === 70) throw new Error(stderr)
+  return { ms: performance.now() - start, peakMiB: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 }
+}
 
 const scratch = mkdtempSync(join(tmpdir(), "evalwitness-bench-"))
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }))

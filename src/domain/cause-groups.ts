@@ -1,6 +1,6 @@
 import type { Assertion } from "../../generated/run.js"
 import { firstLine, gistOf, type MessageShape, shapeOf } from "./cause-message.js"
-import { groupBy, sortBy } from "./collections.js"
+import { count, groupBy, sortBy } from "./collections.js"
 import type { Failing } from "./failing.js"
 import type { Attempt } from "./run.js"
 import { median } from "./statistics.js"
@@ -104,6 +104,18 @@ function merge(groups: ReadonlyArray<Group>, shared: (symptom: Symptom) => strin
 }
 
 const PHRASE_WORDS = 4
+const MANY_PHRASES = 4
+
+/** An assertion whose messages go on in ever new words, after many different openings, is quoting the model. */
+function mergeFreeText(groups: ReadonlyArray<Group>): Array<Group> {
+  const isLoose = ([first, ...others]: Group): boolean =>
+    first.label !== "" && others.some(({ template }) => template !== first.template)
+  return [...groupBy(groups, ([first]) => keyOf(family(first), first.label)).values()].flatMap((siblings) =>
+    count(siblings, isLoose) >= MANY_PHRASES && !/Error|Exception/.test(siblings[0][0].label)
+      ? [siblings.flat() as Group]
+      : siblings
+  )
+}
 
 export function groupByCause(failing: ReadonlyArray<Failing>): Array<Group> {
   const symptoms = failing.map(symptomOf)
@@ -118,6 +130,7 @@ export function groupByCause(failing: ReadonlyArray<Failing>): Array<Group> {
   groups = merge(groups, ({ label, template }) => keyOf(label, ...template.split(" ").slice(0, PHRASE_WORDS)))
   groups = merge(groups, ({ label, template }) => keyOf(label, ...template.split(" ").slice(-PHRASE_WORDS)))
   groups = merge(groups, ({ label }) => label, true)
+  groups = mergeFreeText(groups)
   // Each eval has an assertion of its own. Under one label, different wordings stay different causes.
   const labels = groupBy(groups, ([first]) => keyOf(family(first), first.label))
   const isOwn = ([first]: Group): boolean =>

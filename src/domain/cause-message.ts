@@ -56,7 +56,9 @@ export function gistOf(message: string): string {
   const text = message.trim()
   if (text.startsWith("Traceback (most recent call last)"))
     return text.slice(text.lastIndexOf("\n") + 1).slice(0, LENGTH)
-  return text.slice(0, LENGTH).replace(/:\s*\n\s*/, ": ")
+  const start = text.slice(0, LENGTH).replace(/:\s*\n\s*/, ": ")
+  // Python's repr of an exception puts the whole message in quotes.
+  return start.replace(/^([\w.]*(?:Error|Exception))\((["'])([^]*)\2,?\)$/, "$1: $3")
 }
 
 export const firstLine = (text: string): string => text.split("\n", 1)[0] ?? ""

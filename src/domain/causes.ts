@@ -1,6 +1,6 @@
 import type { Cause } from "../../generated/local-tools.js"
 import { evalsIn, failedAssertions, type Group, groupByCause, type Symptom } from "./cause-groups.js"
-import { firstLine, gistOf } from "./cause-message.js"
+import { gistOf } from "./cause-message.js"
 import type { CellStatus } from "./cell-status.js"
 import { commonest, count, distinct, present, sortBy } from "./collections.js"
 import type { Failing } from "./failing.js"
@@ -36,10 +36,16 @@ export function assertionLine(label: string, message: string): string {
   return message ? `${label} → ${message}` : label
 }
 
-function summaryOf(group: Group, { label, kind, message, failing }: Symptom): string {
-  const said = oneLine(firstLine(gistOf(message)), 160)
+function summaryOf(group: Group, { label, kind, message, telling, failing }: Symptom): string {
+  const said = oneLine(
+    gistOf(message)
+      .split(/\n\s*(?:at |File "|---|\S+:\d+:)/, 1)
+      .join(),
+    160
+  )
   if (group.some((other) => other.label !== label))
     return `${kind || "An assertion"} failed, on something different in each eval. For example: ${said || oneLine(label, 160)}`
+  if (group.some((other) => other.telling !== telling)) return `Like this, with other texts in other evals: ${said}`
   const alsoFailed = failedAssertions(failing.attempt).find(
     (other) =>
       other.label !== label &&
