@@ -1,3 +1,155 @@
-import type { JsonReader, ReadOptions } from "./reader.js"
+import type { InspectSettings } from "../../generated/config.js"
+import type { EvalRecord, Git } from "../../generated/run.js"
+import { count, distinct, groupBy, present, sortBy } from "../domain/collections.js"
+import { completeRun } from "../domain/complete-run.js"
+import { digest, digestOfValue } from "../domain/identity.js"
+import { asAmount, asArray, asObject, asText, type JsonObject } from "../domain/loose-json.js"
+import type { Draft } from "../domain/run.js"
+import { listed, plural, printable } from "../domain/text.js"
+import { isoTime, keptText } from "./content.js"
+import { namedScores, readAttempt } from "./inspect-attempt.js"
+import { readSample, type Sample } from "./inspect-sample.js"
+import { labelOf } from "./inspect-scores.js"
+import { readSetup, type Setup } from "./inspect-setup.js"
+import { type FileFacts, type JsonReader, type ReadOptions, Refusal } from "./reader.js"
 
-export const inspectReader = (_options: ReadOptions): JsonReader => ({ items: {}, finish: () => undefined })
+/** An Inspect AI log, which is one task on one model: a run of one cell. */
+
+const BY_ID = new Intl.Collator("en", { numeric: true })
+
+export function isLog(document: JsonObject): boolean {
+  const { task, model } = asObject(document.eval)
+  return [task, model, document.status].every(asText)
+}
+
+/** A mistyped scorer would otherwise turn every attempt into a skipped one. */
+function requireScorer(samples: ReadonlyArray<Sample>, setup: Setup): void {
+  const wanted = setup.settings.scorer
+  if (wanted === undefined) return
+  const scores = samples.flatMap((sample) => namedScores(sample, setup))
+  const known = distinct([...setup.scorers, ...scores.flatMap((score) => [score.scorer, labelOf(score)])])
+  // A scorer's entries are not known until it has scored something.
+  const mayFollow = (name: string): boolean => scores.length === 0 && wanted.startsWith(`${name}.`)
+  if (known.length > 0 && !known.some((name) => name === wanted || mayFollow(name)))
+    throw new Refusal(
+      `it has no scorer "${wanted}". Set inspect.scorer to one that it has (${printable(listed(known, 20))}), or leave it out to use them all.`
+    )
+}
+
+function readEval(samples: readonly [Sample, ...Array<Sample>], setup: Setup): EvalRecord {
+  const [{ id, tags, inputDigest, target }] = samples
+  const { harness, scoring, judge } = setup.digests
+  const assertions = digestOfValue([target, scoring])
+  let n = 0
+  return {
+    id: `${setup.task}/${id}`,
+    tags,
+    sources: [
+      { path: "input", sha256: inputDigest },
+      { path: "assertions", sha256: assertions }
+    ],
+    cells: [{ ...setup.cell, fingerprintParts: { sources: digest(inputDigest + assertions), harness, judge } }],
+    attempts: samples.map((sample) => {
+      // Samples that share an id and an epoch are both kept.
+      n = Math.max(n + 1, sample.epoch)
+      return { n, ...readAttempt(sample, setup) }
+    })
+  }
+}
+
+/** In the order of their ids, since an archive holds them in the order that they happened to finish. */
+const readEvals = (samples: ReadonlyArray<Sample>, setup: Setup): Array<EvalRecord> =>
+  [
+    ...groupBy(
+      sortBy(samples, ({ epoch }) => epoch),
+      ({ id }) => id
+    )
+  ]
+    .sort(([a], [b]) => BY_ID.compare(a, b))
+    .map(([, epochs]) => readEval(epochs, setup))
+
+function warningsOf(header: JsonObject, evals: ReadonlyArray<EvalRecord>): Array<string> {
+  const { dataset, config } = asObject(header.eval)
+  const attempts = evals.flatMap((evaluation) => evaluation.attempts)
+  const planned =
+    asAmount(asObject(header.results).total_samples) ??
+    asArray(asObject(dataset).sample_ids).length * (asAmount(asObject(config).epochs) ?? 1)
+  const unscored = count(attempts, ({ outcome, error }) => outcome === "skipped" && !error)
+  const warnings: Array<string> = []
+  if (header.status === "started") warnings.push("The log has no end: the eval is still running, or was killed.")
+  else if (attempts.length === 0)
+    warnings.push("The log holds no samples, so nothing can be counted. Run Inspect again, without --no-log-samples.")
+  if (attempts.length > 0 && attempts.length < planned)
+    warnings.push(`The log holds ${attempts.length} of ${planned} planned attempts.`)
+  if (unscored > 0) warnings.push(`${plural(unscored, "attempt")} had no usable score, and counted as skipped.`)
+  return warnings
+}
+
+/** The error that stopped the eval, unless an attempt already carries it. */
+function errorsOf(header: JsonObject, samples: ReadonlyArray<Sample>): Array<string> | undefined {
+  const message = header.status === "error" ? keptText(asObject(header.error).message) : ""
+  return message && !samples.some(({ error }) => error === message) ? [message] : undefined
+}
+
+function gitOf({ commit, dirty }: JsonObject): Git | null {
+  const sha = asText(commit)
+  return sha ? { sha, branch: null, dirty: typeof dirty === "boolean" ? dirty : null } : null
+}
+
+/** `logged` has undefined in the place of anything that was no sample. */
+export function readLog(
+  header: JsonObject,
+  logged: ReadonlyArray<Sample | undefined>,
+  file: FileFacts,
+  settings: InspectSettings = {}
+): Draft {
+  if (logged.includes(undefined))
+    throw new Refusal(`sample ${logged.indexOf(undefined) + 1} has no \`id\`. Write the log again with Inspect.`)
+  const [spec, stats, samples] = [asObject(header.eval), asObject(header.stats), present(logged)]
+  const setup = readSetup(header, settings)
+  requireScorer(samples, setup)
+
+  const evals = readEvals(samples, setup)
+  const startedAt = isoTime(spec.created) ?? isoTime(stats.started_at) ?? file.modifiedAt
+  const endedAt = isoTime(stats.completed_at) ?? null
+  const commandId = asText(spec.run_id)
+  const runnerId = asText(spec.eval_id) ?? asText(present([commandId, asText(spec.task_id)]).join("/"))
+  const finished = header.status === "success" && samples.length > 0
+  return completeRun({
+    format: "inspect",
+    name: setup.task,
+    status: header.status === "started" ? "running" : finished ? "complete" : "interrupted",
+    startedAt,
+    endedAt,
+    durationMs: endedAt === null ? null : (asAmount(Date.parse(endedAt) - Date.parse(startedAt)) ?? null),
+    git: gitOf(asObject(spec.revision)),
+    stack: {
+      harnesses: [{ id: setup.model, kind: "inspect", model: setup.model }],
+      judge: { model: setup.judges.join(", ") || null }
+    },
+    prompts: [setup.prompt],
+    origin: {
+      runnerId,
+      runnerVersion: asText(asObject(spec.packages).inspect_ai),
+      commandId,
+      identities: [runnerId ? digest(runnerId) : digestOfValue(spec)],
+      warnings: warningsOf(header, evals)
+    },
+    errors: errorsOf(header, samples),
+    evals
+  })
+}
+
+/** The `.json` form. */
+export function inspectReader({ inspect }: ReadOptions): JsonReader {
+  const samples: Array<Sample | undefined> = []
+  const takeSample = (sample: unknown): boolean => {
+    samples.push(readSample(sample))
+    return true
+  }
+  return {
+    // Reductions are scores merged over epochs, not attempts.
+    items: { samples: takeSample, reductions: () => true },
+    finish: (document, file) => (isLog(document) ? readLog(document, samples, file, inspect) : undefined)
+  }
+}

@@ -1,0 +1,53 @@
+import type { Assertion, AttemptRecord, Judgement } from "../../generated/run.js"
+import { present, sum, sumOfKnown } from "../domain/collections.js"
+import { totalTokens } from "../domain/run.js"
+import type { Sample } from "./inspect-sample.js"
+import { assertionOf, decides, labelOf, type NamedScore, ruleFor } from "./inspect-scores.js"
+import type { Setup } from "./inspect-setup.js"
+
+/** A sample, judged by its log's setup. */
+
+export const namedScores = ({ scores }: Sample, { soleScorer }: Setup): Array<NamedScore> =>
+  scores.map((score) => ({ ...score, scorer: score.scorer ?? soleScorer }))
+
+function verdictOf(
+  { error, limit }: Sample,
+  assertions: ReadonlyArray<Assertion>,
+  isScored: boolean
+): Pick<AttemptRecord, "outcome" | "error"> {
+  if (error?.startsWith("CancelledError")) return { outcome: "skipped", error: { kind: "aborted", message: error } }
+  if (error !== undefined) return { outcome: "infra_error", error: { kind: "infra", message: error } }
+  if (!isScored) return { outcome: "skipped" }
+  const failures = assertions.filter(({ status, soft }) => status === "fail" && !soft).map(({ message }) => message)
+  if (failures.length === 0) return { outcome: "pass" }
+  const message = present([...failures, limit && `The sample stopped at its ${limit}.`]).join("\n")
+  return { outcome: "fail", error: { kind: "assertion", message } }
+}
+
+function judgementOf(score: NamedScore, { status }: Assertion, setup: Setup): Judgement | undefined {
+  const model = setup.judgeOf(score.scorer)
+  if (model === undefined || score.value === undefined) return undefined
+  const { threshold } = ruleFor(score, setup.settings)
+  return { question: labelOf(score), verdict: status, score: score.value, threshold, model }
+}
+
+export function readAttempt(sample: Sample, setup: Setup): AttemptRecord {
+  const scores = namedScores(sample, setup)
+  const judged = scores.map((score) => ({ score, assertion: assertionOf(score, setup.settings, sample) }))
+  const assertions = judged.map(({ assertion }) => assertion)
+  const judgements = present(judged.map(({ score, assertion }) => judgementOf(score, assertion, setup)))
+  const values = present(scores.filter((score) => decides(score, setup.settings)).map(({ value }) => value))
+  const tested = sample.spentByModel.get(setup.model)
+  const others = [...sample.spentByModel.values()].filter((spent) => spent !== tested)
+  return {
+    ...verdictOf(sample, assertions, values.length > 0),
+    ...sample.attempt,
+    output: sample.output,
+    score: values.length > 0 && sample.error === undefined ? sum(values) / values.length : null,
+    usage: tested?.usage ?? null,
+    costUsd: tested?.costUsd ?? null,
+    judgeTokens: sumOfKnown(others.map(({ usage }) => totalTokens(usage))) ?? undefined,
+    assertions,
+    judgements: judgements.length > 0 ? judgements : undefined
+  }
+}

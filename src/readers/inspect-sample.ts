@@ -1,0 +1,104 @@
+import type { AttemptRecord, Usage } from "../../generated/run.js"
+import { count } from "../domain/collections.js"
+import { digestOfValue } from "../domain/identity.js"
+import { asAmount, asNumber, asObject, asObjects, asText, isObject, type JsonObject } from "../domain/loose-json.js"
+import { chatTranscript, contentText } from "./chat.js"
+import { isoTime, keptText, tagsOf } from "./content.js"
+import { readScores, type Score } from "./inspect-scores.js"
+
+/** One Inspect sample, reduced to what a record keeps. It needs nothing from the header, which may come later. */
+export interface Sample {
+  readonly id: string
+  readonly epoch: number
+  readonly tags: ReadonlyArray<string>
+  readonly inputDigest: string
+  readonly target: string
+  readonly scores: ReadonlyArray<Score>
+  readonly error: string | undefined
+  /** The message, token or time limit that ended it. It is scored all the same. */
+  readonly limit: string | undefined
+  readonly spentByModel: ReadonlyMap<string, { readonly usage: Usage; readonly costUsd: number | null }>
+  readonly output: string | null
+  readonly attempt: Pick<AttemptRecord, "startedAt" | "input" | "transcript" | "activity" | "latencyMs">
+}
+
+const ATTACHMENT = "attachment://"
+
+function withAttachments(value: unknown, attachments: JsonObject): unknown {
+  if (typeof value === "string")
+    return value.startsWith(ATTACHMENT) ? (asText(attachments[value.slice(ATTACHMENT.length)]) ?? value) : value
+  if (Array.isArray(value)) return value.map((item) => withAttachments(item, attachments))
+  if (!isObject(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withAttachments(item, attachments)]))
+}
+
+function readUsage(stated: JsonObject): Usage {
+  const tokens = (name: string): number | null => asAmount(stated[name]) ?? null
+  const [input, output, total] = [tokens("input_tokens"), tokens("output_tokens"), tokens("total_tokens")]
+  const cacheRead = tokens("input_tokens_cache_read")
+  // Some providers count cached tokens inside the input's, and then the total has no room for them.
+  const holdsCached = input !== null && input + (output ?? 0) === total
+  return {
+    input: holdsCached ? Math.max(0, input - (cacheRead ?? 0)) : input,
+    output,
+    cacheRead,
+    cacheWrite: tokens("input_tokens_cache_write"),
+    reasoning: tokens("reasoning_tokens"),
+    total
+  }
+}
+
+function outputOf({ completion, choices }: JsonObject): string | null {
+  const { content } = asObject(asObjects(choices)[0]?.message)
+  return asText(keptText(completion)) ?? (content == null ? null : contentText(content))
+}
+
+/** One question and its answer need no transcript: the attempt's input and output hold them. */
+function conversationOf(messages: ReadonlyArray<JsonObject>, output: string | null): Sample["attempt"] {
+  const transcript = chatTranscript(messages)
+  const [question, answer] = transcript
+  const activity = { tools: count(transcript, ({ type }) => type === "tool") }
+  const isPlain =
+    transcript.length <= 2 &&
+    question?.type === "prompt" &&
+    (!answer || (answer.type === "text" && answer.text === output))
+  return isPlain ? { input: question.text, activity } : { transcript, activity }
+}
+
+/** Undefined for a value with no id, which is no sample. */
+export function readSample(value: unknown): Sample | undefined {
+  const sample = asObject(value)
+  const id = asText(sample.id) ?? asNumber(sample.id)?.toString()
+  if (id === undefined) return undefined
+
+  const resolved = (field: string): unknown => withAttachments(sample[field], asObject(sample.attachments))
+  const input = resolved("input")
+  // A message's id is new in every run, so it is no part of the input.
+  const asked = Array.isArray(input)
+    ? asObjects(input).map(({ role, content }) => ({ role, content }))
+    : [{ role: "user", content: input }]
+  const messages = asObjects(resolved("messages"))
+  const output = outputOf(asObject(resolved("output")))
+  const [seconds, limit] = [asAmount(sample.total_time), asObject(sample.limit)]
+  const spent = Object.entries(asObject(sample.model_usage)).map(([model, stated]) => {
+    const usage = asObject(stated)
+    return [model, { usage: readUsage(usage), costUsd: asAmount(usage.total_cost) ?? null }] as const
+  })
+  return {
+    id,
+    epoch: Number.isSafeInteger(sample.epoch) ? Math.max(1, Number(sample.epoch)) : 1,
+    tags: tagsOf(sample.metadata),
+    inputDigest: digestOfValue([asked, sample.choices, sample.files, sample.setup]),
+    target: [resolved("target")].flat().map(keptText).join(" | "),
+    scores: readScores({ scores: resolved("scores"), score: resolved("score") }),
+    error: sample.error ? keptText(asObject(sample.error).message ?? sample.error) : undefined,
+    limit: asText(limit.type) && `${keptText(limit.type)} limit of ${keptText(limit.limit)}`,
+    spentByModel: new Map(spent),
+    output,
+    attempt: {
+      startedAt: isoTime(sample.started_at),
+      latencyMs: seconds === undefined ? null : (asAmount(Math.round(seconds * 1000)) ?? null),
+      ...conversationOf(messages.length > 0 ? messages : asked, output)
+    }
+  }
+}

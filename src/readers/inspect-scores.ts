@@ -1,0 +1,83 @@
+import type { InspectSettings } from "../../generated/config.js"
+import type { Assertion } from "../../generated/run.js"
+import { present } from "../domain/collections.js"
+import { asNumber, asObject, type JsonObject } from "../domain/loose-json.js"
+import { keptText } from "./content.js"
+
+/** Inspect records scores, not verdicts. These are the rules that make one of the other. */
+
+export interface Score {
+  /** Undefined in version 1 logs, which name their one scorer in the header. */
+  readonly scorer: string | undefined
+  /** The key or place of an entry in an object or a list of scores. */
+  readonly entry: string | undefined
+  readonly written: string
+  readonly value: number | undefined
+  readonly answer: string
+  readonly explanation: string
+}
+
+export interface NamedScore extends Score {
+  readonly scorer: string
+}
+
+const LETTERS = new Map(Object.entries({ C: 1, P: 0.5, I: 0, N: 0 }))
+const WORDS = new Map(Object.entries({ yes: 1, true: 1, no: 0, false: 0 }))
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
+
+function numberOf(value: unknown): number | undefined {
+  if (typeof value === "boolean") return Number(value)
+  if (typeof value !== "string") return asNumber(value)
+  const text = value.trim()
+  return DECIMAL.test(text) ? asNumber(Number(text)) : (LETTERS.get(text) ?? WORDS.get(text.toLowerCase()))
+}
+
+function entriesOf(scorer: string | undefined, score: unknown): Array<Score> {
+  const { value, answer, explanation } = asObject(score)
+  const texts = { answer: keptText(answer), explanation: keptText(explanation) }
+  const entries: Array<[string | undefined, unknown]> =
+    typeof value === "object" && value !== null ? Object.entries(value) : [[undefined, value]]
+  return entries.map(([entry, item]) => ({ scorer, entry, written: keptText(item), value: numberOf(item), ...texts }))
+}
+
+export const readScores = ({ scores, score }: JsonObject): Array<Score> =>
+  scores == null && score != null
+    ? entriesOf(undefined, score)
+    : Object.entries(asObject(scores)).flatMap(([scorer, each]) => entriesOf(scorer, each))
+
+export const labelOf = ({ scorer, entry }: NamedScore): string => (entry === undefined ? scorer : `${scorer}.${entry}`)
+
+export const decides = (score: NamedScore, { scorer }: InspectSettings): boolean =>
+  scorer === undefined || scorer === score.scorer || scorer === labelOf(score)
+
+/** The settings describe the deciding scorer's scale, so any other is held to the default. */
+export function ruleFor(score: NamedScore, settings: InspectSettings): { threshold: number; lowerIsBetter: boolean } {
+  const { threshold = 1, direction }: InspectSettings = decides(score, settings) ? settings : {}
+  return { threshold, lowerIsBetter: direction === "lower" }
+}
+
+/** `target` and `output` are the sample's. Many scorers explain themselves by repeating the output, which is left out. */
+export function assertionOf(
+  score: NamedScore,
+  settings: InspectSettings,
+  { target, output }: { readonly target: string; readonly output: string | null }
+): Assertion {
+  const { value, written, answer, explanation } = score
+  const { threshold, lowerIsBetter } = ruleFor(score, settings)
+  const label = labelOf(score)
+  const common = { label, matcher: score.scorer, labelled: true, score: value ?? null }
+  if (value !== undefined && (lowerIsBetter ? value <= threshold : value >= threshold))
+    return { ...common, status: "pass", soft: false }
+
+  const message = present([
+    value === undefined
+      ? `${label} gave no usable score${written && `: ${JSON.stringify(written)}`}`
+      : `${label} scored ${written}, and needs ${lowerIsBetter ? "at most" : "at least"} ${threshold}`,
+    target ? `Target: ${JSON.stringify(target)}` : null,
+    answer ? `Answer: ${JSON.stringify(answer)}` : null,
+    explanation && explanation !== answer && explanation !== output ? `Explanation: ${explanation}` : null
+  ]).join("\n")
+  return value === undefined
+    ? { ...common, status: "error", soft: true, message }
+    : { ...common, status: "fail", soft: !decides(score, settings), message }
+}
