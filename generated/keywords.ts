@@ -1,4 +1,5 @@
 // Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 
 /** JSON Schema's keywords, where Effect Schema's nearest combinator means something slightly different. */
@@ -38,6 +39,8 @@ export function number(rules: { integer?: boolean; minimum?: number; maximum?: n
   ).annotations(saying(`must be ${rules.integer ? "an integer" : "a number"}${range(rules.minimum, rules.maximum)}`))
 }
 
+export const numberOrText = Schema.Union(number(), anyText).annotations(saying("must be a number or a string"))
+
 export function oneOf<const Value extends string | number | boolean>(
   ...values: [Value, ...Array<Value>]
 ): Schema.Schema<Value> {
@@ -62,6 +65,56 @@ export function list<Item>(
 /** Each struct states its own rule for unknown keys, because the option otherwise reaches into nested structs. */
 export const struct = <Fields extends Schema.Struct.Fields>(unknownKeys: "error" | "preserve", fields: Fields) =>
   Schema.Struct(fields).annotations({ parseOptions: { onExcessProperty: unknownKeys } })
+
+export const someOf =
+  (keys: ReadonlyArray<string>) =>
+  <Value extends object>(schema: Schema.Schema<Value>): Schema.Schema<Value> =>
+    schema.pipe(
+      Schema.filter(
+        (value) =>
+          keys.some((key) => Reflect.get(value, key) !== undefined) || `must have at least one of ${keys.join(", ")}`
+      )
+    )
+
+/** Holds an object to the one form that its key names. A union would complain once for every form. */
+function chosenBy<Value>(
+  key: string,
+  forms: ReadonlyMap<unknown, Schema.Schema.AnyNoContext>,
+  otherwise: Schema.Schema.AnyNoContext
+): Schema.Schema<Value> {
+  const parser = (): ParseResult.DeclarationDecodeUnknown<Value, never> => (input, options) =>
+    ParseResult.validateEither((isObject(input) && forms.get(input[key])) || otherwise)(input, options)
+  return Schema.declare([], { decode: parser, encode: parser })
+}
+
+/** A `oneOf` whose members differ in one constant. */
+export function tagged<Forms extends Record<string, Schema.Schema.AnyNoContext>>(
+  key: string,
+  forms: Forms
+): Schema.Schema<Schema.Schema.Type<Forms[keyof Forms]>> {
+  const tag = oneOf(...(Object.keys(forms) as [string, ...Array<string>]))
+  return chosenBy(key, new Map(Object.entries(forms)), struct("preserve", { [key]: tag }))
+}
+
+/** An object in which one key's value fixes others. Unlike a filter, it reports a mismatch beside other mistakes. */
+export function tabled<Fields extends Schema.Struct.Fields, Row extends Record<string, string | number | boolean>>(
+  unknownKeys: "error" | "preserve",
+  fields: Fields,
+  key: keyof Row & string,
+  rows: ReadonlyArray<Row>
+): Schema.Schema<Schema.Struct.Type<Fields> & Row> {
+  const formWith = (fixed: object) =>
+    struct(unknownKeys, { ...fields, ...fixed }) as Schema.Schema.Any as Schema.Schema.AnyNoContext
+  const formOf = (row: Row) => {
+    const because = `when ${key} is ${JSON.stringify(row[key])}`
+    const fixed = Object.entries(row).map(([name, value]) => [
+      name,
+      Schema.Literal(value).annotations(saying(`must be ${JSON.stringify(value)} ${because}`))
+    ])
+    return formWith(Object.fromEntries(fixed))
+  }
+  return chosenBy(key, new Map(rows.map((row) => [row[key], formOf(row)])), formWith({}))
+}
 
 /** `Schema.Struct({})` accepts strings and any key. */
 export const emptyObject: Schema.Schema<Record<string, never>> = Schema.declare(

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process"
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
+import { globSync } from "tinyglobby"
 import {
   type Definitions,
   documentDefinitions,
@@ -46,6 +47,9 @@ for (const [name, definitions] of Object.entries(modules)) sources[name] = schem
 for (const { module, tools } of servers)
   sources[module] += `\n${toolTable(tools, new Map([...everything, ...toolDefinitions(tools)]))}`
 
+for (const name of ["keywords", "decision"])
+  sources[`effect-schema/${name}`] = sources[name]?.replaceAll('from "effect/', 'from "@effect/schema/') ?? ""
+
 const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome")
 const files = new Map(
   Object.entries(sources).map(([name, source]) => [
@@ -61,9 +65,7 @@ const pages = { views: viewsPage() }
 for (const [name, page] of Object.entries(pages))
   files.set(`docs/${name}.md`, `${page}\n\n<!-- Written by \`npm run generate\`. -->\n`)
 
-const leftOver = readdirSync("generated")
-  .map((name) => `generated/${name}`)
-  .filter((path) => !files.has(path))
+const leftOver = globSync("generated/**").filter((path) => !files.has(path))
 const outdated = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, "utf8") !== text)
 
 if (!process.argv.includes("--check")) {

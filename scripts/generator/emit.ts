@@ -1,3 +1,4 @@
+import { discriminatorOf, keysOfWhichOneIsNeeded, tableOf } from "./conditions.js"
 import { assertTranslatable, fail, type JsonSchema, referencedName, typesOf } from "./json-schema.js"
 
 /** One schema as source text: its TypeScript type, and the Effect Schema that the compiler holds against that type. */
@@ -21,6 +22,9 @@ const union = (members: ReadonlyArray<Source>): Source =>
 /** The constraints that are set, as an object literal; empty when there are none. */
 const rules = (constraints: object): string => literal(constraints).replace(/^\{\}$/, "")
 
+const tableName = ({ title }: JsonSchema): string =>
+  `${title ?? fail("allOf", "a table in a schema with no title")}Table`
+
 function objectSource(schema: JsonSchema): Source {
   const { properties = {}, required = [], additionalProperties: others } = schema
   if (others) {
@@ -39,10 +43,23 @@ function objectSource(schema: JsonSchema): Source {
       ? { type: `${member}: ${type}`, schema: `${literal(name)}: ${schema}` }
       : { type: `${member}?: ${type} | undefined`, schema: `${literal(name)}: Schema.optional(${schema})` }
   })
-  return {
-    type: `{\n${fields.map(({ type }) => type).join("\n")}\n}`,
-    schema: `K.struct("${others === false ? "error" : "preserve"}", {${fields.map(({ schema }) => schema).join(", ")}})`
+  const type = `{\n${fields.map(({ type }) => type).join("\n")}\n}`
+  const shape = `"${others === false ? "error" : "preserve"}", {${fields.map(({ schema }) => schema).join(", ")}}`
+  if (schema.allOf) {
+    const table = tableName(schema)
+    return {
+      type: `${type} & (typeof ${table})[number]`,
+      schema: `K.tabled(${shape}, ${literal(tableOf(schema).key)}, ${table})`
+    }
   }
+  const needed = schema.anyOf ? `.pipe(K.someOf(${literal(keysOfWhichOneIsNeeded(schema))}))` : ""
+  return { type, schema: `K.struct(${shape})${needed}` }
+}
+
+function taggedSource(members: ReadonlyArray<JsonSchema>): Source {
+  const key = discriminatorOf(members)
+  const forms = members.map((member) => `${literal(member.properties?.[key]?.const)}: ${sourceOf(member).schema}`)
+  return { type: union(members.map(sourceOf)).type, schema: `K.tagged(${literal(key)}, {${forms.join(", ")}})` }
 }
 
 function typedSource(schema: JsonSchema, type: string): Source {
@@ -78,6 +95,9 @@ function sourceOf(schema: JsonSchema): Source {
   if (schema.$ref) return { type: referencedName(schema.$ref), schema: referencedName(schema.$ref) }
   const values = schema.const === undefined ? schema.enum : [schema.const]
   if (values) return { type: values.map(literal).join(" | "), schema: `K.oneOf(${values.map(literal).join(", ")})` }
+  if (schema.oneOf) return taggedSource(schema.oneOf)
+  if (literal(schema) === literal({ type: ["number", "string"] }))
+    return { type: "number | string", schema: "K.numberOrText" }
   if (schema.type) return union(typesOf(schema).map((type) => typedSource(schema, type)))
   return schema.anyOf ? union(schema.anyOf.map(sourceOf)) : { type: "unknown", schema: "Schema.Unknown" }
 }
@@ -97,9 +117,12 @@ export function declarations(definitions: ReadonlyMap<string, JsonSchema>): stri
     const { type, schema } = sourceOf(definition)
     const isStruct = schema.startsWith("K.struct") && type.endsWith("}")
     const declared = isStruct ? `interface ${name} ${type}` : `type ${name} = ${type}`
+    const table = definition.allOf
+      ? `export const ${tableName(definition)} = ${literal(tableOf(definition).rows)} as const\n\n`
+      : ""
     written.set(
       name,
-      `${docComment(definition)}export ${declared}\n\nexport const ${name}: Schema.Schema<${name}> = ${schema}\n`
+      `${table}${docComment(definition)}export ${declared}\n\nexport const ${name}: Schema.Schema<${name}> = ${schema}\n`
     )
   }
   for (const name of definitions.keys()) write(name)

@@ -21,13 +21,15 @@ export interface JsonSchema {
   readonly minimum?: number
   readonly maximum?: number
   readonly anyOf?: ReadonlyArray<JsonSchema>
+  readonly oneOf?: ReadonlyArray<JsonSchema>
+  readonly allOf?: ReadonlyArray<{ readonly if?: JsonSchema; readonly then?: JsonSchema }>
   readonly [annotation: `x-${string}`]: unknown
 }
 
 const ANNOTATIONS = ["$schema", "$defs", "title", "description", "default"]
 
 const KEYWORDS_OF_TYPE: Readonly<Record<string, ReadonlyArray<string>>> = {
-  object: ["properties", "required", "additionalProperties"],
+  object: ["properties", "required", "additionalProperties", "anyOf", "allOf"],
   array: ["items", "minItems", "uniqueItems"],
   string: ["minLength", "maxLength", "pattern"],
   number: ["minimum", "maximum"],
@@ -42,7 +44,7 @@ function translatedKeywords(schema: JsonSchema, at: string): ReadonlyArray<strin
   if (schema.$ref) return ["$ref"]
   if (schema.const !== undefined) return ["const"]
   if (schema.enum) return ["enum", "type"]
-  if (!schema.type) return ["anyOf"]
+  if (!schema.type) return [schema.oneOf ? "oneOf" : "anyOf"]
   const ofType = (type: string) => KEYWORDS_OF_TYPE[type] ?? fail(at, `unknown type "${type}"`)
   return ["type", ...typesOf(schema).flatMap(ofType)]
 }
@@ -61,25 +63,40 @@ export function assertTranslatable(schema: JsonSchema, at: string): void {
     if (!schema.properties?.[name]) fail(at, `required "${name}" is not among the properties`)
   }
   if (schema.additionalProperties && schema.properties) fail(at, "properties beside an additionalProperties schema")
-  const { $defs, properties, anyOf, items, additionalProperties } = schema
-  const groups = [$defs, properties, anyOf, items && { items }, additionalProperties && { additionalProperties }]
+  const { $defs, properties, anyOf, oneOf, allOf, items, additionalProperties } = schema
+  if (schema.type && (anyOf || allOf) && (schema.type !== "object" || !properties))
+    fail(at, "anyOf or allOf beside anything but an object's properties")
+  // An object's own anyOf and allOf are held to their one allowed form in conditions.ts.
+  const groups = [
+    $defs,
+    properties,
+    schema.type ? undefined : anyOf,
+    oneOf,
+    items && { items },
+    additionalProperties && { additionalProperties }
+  ]
   for (const [name, child] of groups.flatMap((group) => Object.entries<JsonSchema>(group || {}))) {
     if (!child) fail(`${at}/${name}`, "the schema `false`")
     assertTranslatable(child, `${at}/${name}`)
   }
 }
 
-/** Definition names are unique across schema/, so a reference's last segment identifies it. */
-export const referencedName = (reference: string): string => reference.slice(reference.lastIndexOf("/") + 1)
+export const pascalCase = (name: string): string =>
+  name.replace(/(?:^|[._-])(.)/g, (_, letter: string) => letter.toUpperCase())
 
-/** A copy without references, which many MCP clients can't follow. */
+/** Names are unique across schema/, so a reference's last segment identifies a definition, or a file's root. */
+export const referencedName = (reference: string): string =>
+  reference.slice(reference.lastIndexOf("/") + 1).replace(/^(.+)\.schema\.json$/, (_, file: string) => pascalCase(file))
+
+/** A copy without references, which many MCP clients can't follow, or `x-` annotations, which strict ones refuse. */
 export function inlined(schema: JsonSchema, definitions: ReadonlyMap<string, JsonSchema>): JsonSchema {
   const resolve = (_key: string, value: JsonSchema | null) => {
     if (!value?.$ref) return value
     const { $ref, ...beside } = value
     const { $schema, $defs, title, ...target } =
       definitions.get(referencedName($ref)) ?? fail($ref, "no such definition")
-    return { ...target, ...beside }
+    const keywords = Object.entries(target).filter(([keyword]) => !keyword.startsWith("x-"))
+    return { ...Object.fromEntries(keywords), ...beside }
   }
   return JSON.parse(JSON.stringify(schema, resolve))
 }

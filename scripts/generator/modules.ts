@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { basename } from "node:path"
 import { declarations, referencesOf } from "./emit.js"
-import { assertTranslatable, fail, inlined, type JsonSchema } from "./json-schema.js"
+import { assertTranslatable, fail, inlined, type JsonSchema, pascalCase } from "./json-schema.js"
 
 export type Definitions = ReadonlyMap<string, JsonSchema>
 
@@ -16,9 +16,6 @@ function load(path: string): JsonSchema {
   assertTranslatable(schema, path)
   return schema
 }
-
-export const pascalCase = (name: string): string =>
-  name.replace(/(?:^|[._-])(.)/g, (_, letter: string) => letter.toUpperCase())
 
 export function documentDefinitions(name: string): Definitions {
   const schema = load(`schema/${name}.schema.json`)

@@ -1,12 +1,7 @@
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import type * as Schema from "effect/Schema"
-
-export interface Issue {
-  /** A JSON Pointer; empty for the whole value. */
-  readonly path: string
-  readonly message: string
-}
+import type { Issue } from "../../generated/validation.js"
 
 const pointer = (path: ReadonlyArray<PropertyKey>): string =>
   path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("")

@@ -1,15 +1,22 @@
-import * as Command from "@effect/cli/Command"
+import { commandGroup, treeOf } from "../command-group.js"
 import type { CommandTree } from "../help.js"
+import { decision } from "./decision.js"
 import { importCommand } from "./import.js"
 import { analysis, compare, failures, history, show, transcript } from "./inspect.js"
 import { mcp } from "./mcp.js"
 import { query } from "./query.js"
 
-const commands = [importCommand, failures, compare, history, show, transcript, analysis, query, mcp] as const
+export const evalwitness = commandGroup("evalwitness", "A read-only witness for AI eval runs.", [
+  importCommand,
+  failures,
+  compare,
+  history,
+  show,
+  transcript,
+  analysis,
+  query,
+  decision,
+  mcp
+])
 
-export const evalwitness = Command.make("evalwitness").pipe(
-  Command.withDescription("A read-only witness for AI eval runs."),
-  Command.withSubcommands(commands)
-)
-
-export const commandTree: CommandTree = { command: evalwitness, children: commands.map((command) => ({ command })) }
+export const commandTree: CommandTree = treeOf(evalwitness)

@@ -1,0 +1,28 @@
+import { readFile } from "node:fs/promises"
+import { buffer } from "node:stream/consumers"
+import type * as Args from "@effect/cli/Args"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { parseDecisionText } from "../decision/decision-text.js"
+import { InvalidInput, messageOf } from "../domain/errors.js"
+import { decodeText } from "../readers/decode-text.js"
+import { argument } from "./options.js"
+
+export const decisionFile: Args.Args<string> = argument(
+  "FILE",
+  "The decision: JSON, bare or in a Markdown code fence. Pass - for stdin."
+)
+
+/** The parsed JSON of a file, or of stdin for `-`. It is not yet known to be a decision. */
+export function readDecisionFile(path: string): Effect.Effect<unknown, InvalidInput> {
+  const name = path === "-" ? "stdin" : path
+  return Effect.tryPromise({
+    try: () => (path === "-" ? buffer(process.stdin) : readFile(path)).then(decodeText),
+    catch: (cause) =>
+      new InvalidInput({ message: `Can't read ${name} (${messageOf(cause)}). Pass a decision's file, or - for stdin.` })
+  }).pipe(
+    Effect.flatMap((text) =>
+      Either.mapLeft(parseDecisionText(text), (problem) => new InvalidInput({ message: `${name} is ${problem}` }))
+    )
+  )
+}
