@@ -1,9 +1,15 @@
-/** Bundles the binary. One file loads several times faster than Effect's thousand modules. */
+/** Builds the binary into dist/bin and the library into dist/lib. */
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { rmSync } from "node:fs"
 import { build } from "esbuild"
 
 rmSync("dist", { recursive: true, force: true })
 
+// The library is not bundled, so that it shares the program's own copy of Effect.
+const library = once(spawn("tsc --project tsconfig.lib.json", { shell: true, stdio: "inherit" }), "close")
+
+// One file loads several times faster than Effect's thousand modules.
 await build({
   entryPoints: {
     evalwitness: "src/cli/main.ts",
@@ -23,3 +29,6 @@ await build({
   banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
   logLevel: "warning"
 })
+
+const [status] = await library
+process.exitCode = status ?? 1

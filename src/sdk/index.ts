@@ -1,0 +1,16 @@
+/** `evalwitness` */
+import * as Effect from "effect/Effect"
+import type { contracts } from "../../generated/local-tools.js"
+import { type Closable, openClosable } from "./lifetime.js"
+import { type PromiseMethods, promiseMethods } from "./methods.js"
+import { Project as EffectProject, type OpenOptions } from "./Project.js"
+
+export * from "./common.js"
+export type { CallOptions } from "./methods.js"
+
+/** A project folder, opened in this process: one method for each local tool. */
+export interface Project extends PromiseMethods<typeof contracts>, Closable {}
+
+/** Without `dir`, opens the nearest project upward from the working directory. */
+export const openProject = (dir?: string, options?: OpenOptions): Promise<Project> =>
+  openClosable(Effect.map(EffectProject.open(dir, options), promiseMethods<typeof contracts>))
