@@ -23,6 +23,8 @@ it("has types that refuse a wrong call, under a bundler's resolution and without
     "types.ts",
     `import { type Cause, openProject, type RunRecord } from "evalwitness"
      import { Project } from "evalwitness/effect"
+     export { Decision, validateDecision } from "evalwitness/decision"
+     export { Decision as Standalone } from "evalwitness/decision/effect-schema"
      await using project = await openProject()
      export const causes: ReadonlyArray<Cause> = (await project.failures()).causes
      export type Id = RunRecord["runId"]
