@@ -1,11 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { basename } from "node:path"
+import * as Standalone from "@effect/schema/Schema"
 import { Ajv2020 } from "ajv/dist/2020.js"
 import { Either } from "effect"
 import { expect, it } from "vitest"
+import { Decision as StandaloneDecision } from "../generated/effect-schema/decision.js"
 import { declarations } from "../scripts/generator/emit.js"
+import { inlined } from "../scripts/generator/json-schema.js"
+import { documentDefinitions } from "../scripts/generator/modules.js"
 import { seeded } from "../scripts/support/random.js"
 import { check } from "../src/domain/schema-issues.js"
+import { decisionOf } from "./support/decisions.js"
 
 const urlOf = (path) => new URL(path, "file:///schema/").href
 const paths = readdirSync("schema", { recursive: true }).filter((path) => path.endsWith(".json"))
@@ -14,17 +19,20 @@ const files = new Map(paths.map((path) => [urlOf(path), JSON.parse(readFileSync(
 const ajv = new Ajv2020({ strict: false, inlineRefs: false, code: { optimize: false } })
 for (const [url, schema] of files) ajv.addSchema(schema, url)
 
+const accepts = (schema) => (value) => Either.isRight(check(schema, value, "first"))
+
 /** Each schema that data is held to: its name, its address, and how to load what was generated from it. */
 const subjects = [...files].flatMap(([url, { title }]) => {
   const [, server, tool] = /\/tools\/([^/]+)\/(.+)\.json$/.exec(url) ?? []
   const module = () => import(`../generated/${tool ? `${server}-tools` : basename(url, ".schema.json")}.ts`)
-  if (!tool) return title ? [[title, url, async () => (await module())[title]]] : []
+  if (!tool) return title ? [[title, url, async () => accepts((await module())[title])]] : []
   return ["input", "output"].map((side) => [
     `the ${side} of ${server} ${tool}`,
     `${url}#/properties/${side}`,
-    async () => (await module()).contracts[tool][side]
+    async () => accepts((await module()).contracts[tool][side])
   ])
 })
+subjects.push(["the standalone Decision", urlOf("decision.schema.json"), () => Standalone.is(StandaloneDecision)])
 
 const ASCII = Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at))
 
@@ -50,7 +58,18 @@ function sample(schema, base, random, places, put) {
       .reduce((parent, step) => parent[step], files.get(file))
     return sample(target, file, random, places, put)
   }
-  if (schema.anyOf) return sample(pick(schema.anyOf), base, random, places, put)
+  if (!schema.type && (schema.anyOf || schema.oneOf))
+    return sample(pick(schema.anyOf ?? schema.oneOf), base, random, places, put)
+  if (schema.anyOf || schema.allOf) {
+    const { anyOf, allOf, properties, required = [], ...plain } = schema
+    const rule = allOf && pick(allOf)
+    const settled = {
+      ...plain,
+      properties: { ...properties, ...rule?.if.properties, ...rule?.then.properties },
+      required: [...required, ...(anyOf ? pick(anyOf).required : [])]
+    }
+    return sample(settled, base, random, places, put)
+  }
   const fill = (container, children) => {
     for (const [key, child] of children)
       sample(child, base, random, places, (value) => {
@@ -115,8 +134,7 @@ it.each(subjects)("agrees with Ajv on %s", async (_, url, load) => {
     const compare = () => {
       const expected = validate(whole)
       verdicts.add(expected)
-      if (Either.isRight(check(generated, whole, "first")) !== expected)
-        expect.fail(`Ajv ${expected ? "accepts" : "refuses"} ${JSON.stringify(whole)}`)
+      if (generated(whole) !== expected) expect.fail(`Ajv ${expected ? "accepts" : "refuses"} ${JSON.stringify(whole)}`)
     }
     compare()
     for (let round = 0; round < 8; round++) {
@@ -129,11 +147,37 @@ it.each(subjects)("agrees with Ajv on %s", async (_, url, load) => {
   expect(verdicts).toEqual(new Set([true, false]))
 })
 
+it("inlines a reference to a file's root, as a schema that a strict validator takes", () => {
+  const schema = inlined({ $ref: "../../decision.schema.json" }, documentDefinitions("decision"))
+  expect(JSON.stringify(schema)).not.toContain("$ref")
+  const validate = new Ajv2020({ allowUnionTypes: true }).compile(schema)
+  expect([decisionOf(), decisionOf({ releaseDecision: "promote" })].map((value) => validate(value))).toEqual([
+    true,
+    false
+  ])
+})
+
+const form = (tag) => ({ type: "object", properties: { tag: { const: tag } }, required: ["tag"] })
+const decision = files.get(urlOf("decision.schema.json"))
+const rules = decision.allOf
+const withRules = (allOf) => ({ ...decision, allOf })
+
 it.each([
   ["an unknown keyword", { type: "string", format: "date" }, /keyword "format"/],
   ["a nested unknown keyword", { type: "array", items: { anyOf: [{ not: {} }] } }, /items\/0: .*keyword "not"/],
   ["a keyword of another type", { type: "string", minimum: 1 }, /keyword "minimum"/],
   ["a constraint beside a reference", { $ref: "#/$defs/Other", minLength: 1 }, /keyword "minLength"/],
+  ["a oneOf with no discriminator", { oneOf: [{ type: "string" }, { type: "number" }] }, /tells the members apart/],
+  ["a oneOf with a repeated tag", { oneOf: [form("a"), form("a")] }, /tells the members apart/],
+  ["an anyOf that constrains", { ...form("a"), anyOf: [{ required: ["tag"], type: "object" }] }, /more than require/],
+  ["an anyOf on a map", { type: "object", anyOf: [{ required: ["tag"] }] }, /beside anything but/],
+  ["a table with a row missing", withRules(rules.slice(1)), /not one rule for each value/],
+  ["a table with an else", withRules(rules.map((rule) => ({ ...rule, else: {} }))), /more than fix constants/],
+  [
+    "a table of impossible values",
+    JSON.parse(JSON.stringify(decision).replace('{"const":"block"}', '{"const":"hold"}')),
+    /fixed to hold/
+  ],
   ["an unknown type", { type: "date" }, /unknown type "date"/],
   ["an undeclared required key", { type: "object", required: ["id"] }, /required "id"/],
   ["a forbidden property", { type: "object", properties: { id: false } }, /id: the schema `false`/],
