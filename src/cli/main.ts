@@ -18,6 +18,7 @@ import { commandTree, evalwitness } from "./commands/index.js"
 import { commandNamedBy, helpText } from "./help.js"
 import { exitWith } from "./in-project.js"
 import { stderrLogger } from "./logger.js"
+import { withDashLast } from "./stdin-dash.js"
 import { print, printError } from "./terminal.js"
 
 const BAD_USAGE_OR_INPUT = 2
@@ -32,7 +33,7 @@ const failWith = (code: number, message: string): Effect.Effect<void> =>
 
 /** The parser prints its own errors, always in colour and with no next step, so they are reported here instead. */
 const parseAndRun = Console.consoleWith((console) =>
-  Command.run(evalwitness, { name: "evalwitness", version: VERSION })(process.argv).pipe(
+  Command.run(evalwitness, { name: "evalwitness", version: VERSION })(withDashLast(tree, process.argv)).pipe(
     Effect.withConsole({ ...console, error: () => Effect.void, log: (line) => print(String(line).trimEnd()) })
   )
 )
