@@ -54,6 +54,52 @@ export const InspectSettings: Schema.Schema<InspectSettings> = K.struct("error",
   direction: Schema.optional(K.oneOf("higher", "lower"))
 })
 
+/** Evals whose fall no gain elsewhere can outweigh. */
+export interface SliceSettings {
+  readonly name: string
+  /** An eval with any of these is in it. Default: the name, unless evals is set. */
+  readonly tags?: ReadonlyArray<string> | undefined
+  /** Globs over eval ids. */
+  readonly evals?: string | ReadonlyArray<string> | undefined
+  /** From 0 to 1. */
+  readonly minPassRate?: number | undefined
+}
+
+export const SliceSettings: Schema.Schema<SliceSettings> = K.struct("error", {
+  name: K.text({ minLength: 1 }),
+  tags: Schema.optional(K.list(K.text({ minLength: 1 }))),
+  evals: Schema.optional(Schema.Union(K.text({ minLength: 1 }), K.list(K.text({ minLength: 1 })))),
+  minPassRate: Schema.optional(K.number({ minimum: 0, maximum: 1 }))
+})
+
+/** What the gate enforces. */
+export interface PolicySettings {
+  /** The highest chance of calling a regression when nothing changed, over all tests together. */
+  readonly alpha?: number | undefined
+  /** A fall in pass rate beyond this is never waved through, significant or not. */
+  readonly qualityTolerance?: number | undefined
+  /** The highest share of attempts that may end in an infrastructure error. */
+  readonly maxErrorRate?: number | undefined
+  /** The relative change in median latency that is not yet material. Nor is one under 200 ms. */
+  readonly maxLatencyIncrease?: number | undefined
+  /** The relative change in mean cost that is not yet material. */
+  readonly maxCostIncrease?: number | undefined
+  /** Outcomes don't vary, so one flipped cell is real. */
+  readonly deterministic?: boolean | undefined
+  /** Default: one for each of the tags safety, security, critical and protected that occurs. */
+  readonly protectedSlices?: ReadonlyArray<SliceSettings> | undefined
+}
+
+export const PolicySettings: Schema.Schema<PolicySettings> = K.struct("error", {
+  alpha: Schema.optional(K.number({ minimum: 0, maximum: 1 })),
+  qualityTolerance: Schema.optional(K.number({ minimum: 0, maximum: 1 })),
+  maxErrorRate: Schema.optional(K.number({ minimum: 0, maximum: 1 })),
+  maxLatencyIncrease: Schema.optional(K.number({ minimum: 0 })),
+  maxCostIncrease: Schema.optional(K.number({ minimum: 0 })),
+  deterministic: Schema.optional(K.boolean),
+  protectedSlices: Schema.optional(K.list(SliceSettings))
+})
+
 /** evalwitness.json. Every key is optional. */
 export interface Config {
   readonly $schema?: string | undefined
@@ -62,6 +108,7 @@ export interface Config {
   /** Globs of results files to read in place, relative to the project. Default: logs/*.eval. */
   readonly sources?: ReadonlyArray<string> | undefined
   readonly inspect?: InspectSettings | undefined
+  readonly policy?: PolicySettings | undefined
   readonly limits?: LimitSettings | undefined
 }
 
@@ -70,5 +117,6 @@ export const Config: Schema.Schema<Config> = K.struct("error", {
   historyDir: Schema.optional(K.text({ minLength: 1 })),
   sources: Schema.optional(K.list(K.text({ minLength: 1 }))),
   inspect: Schema.optional(InspectSettings),
+  policy: Schema.optional(PolicySettings),
   limits: Schema.optional(LimitSettings)
 })

@@ -11,3 +11,12 @@ export const defaultLimits = {
   sqlMaxRows: 1000,
   sqlMaxResultBytes: 16777216
 }
+
+export const defaultPolicy = {
+  alpha: 0.05,
+  qualityTolerance: 0.05,
+  maxErrorRate: 0.1,
+  maxLatencyIncrease: 0.1,
+  maxCostIncrease: 0.1,
+  deterministic: false
+}

@@ -2,7 +2,9 @@
 import * as Schema from "effect/Schema"
 import * as K from "./keywords.js"
 import { Warnings, Cut } from "./common.js"
+import { Decision, Measurement } from "./decision.js"
 import { Summary, Usage } from "./run.js"
+import { Issue, Finding } from "./validation.js"
 
 export interface AnalysisEntry {
   readonly file: string
@@ -203,6 +205,168 @@ export const CompareOutput: Schema.Schema<CompareOutput> = K.struct("preserve", 
   rows: K.list(CompareRow),
   same: K.number({ integer: true }),
   note: Schema.optional(K.anyText),
+  warnings: Schema.optional(Warnings),
+  cut: Schema.optional(Cut)
+})
+
+export type Rule =
+  | "declared_not_applicable"
+  | "no_change"
+  | "planned"
+  | "not_evaluated"
+  | "run_invalid"
+  | "unfinished"
+  | "slice_failed"
+  | "quality_fell"
+  | "cost_or_latency_rose"
+  | "coverage_lost"
+  | "tradeoff"
+  | "fall_unconfirmed"
+  | "no_baseline"
+  | "no_material_change"
+  | "no_protected_slice"
+  | "improved"
+
+export const Rule: Schema.Schema<Rule> = K.oneOf(
+  "declared_not_applicable",
+  "no_change",
+  "planned",
+  "not_evaluated",
+  "run_invalid",
+  "unfinished",
+  "slice_failed",
+  "quality_fell",
+  "cost_or_latency_rose",
+  "coverage_lost",
+  "tradeoff",
+  "fall_unconfirmed",
+  "no_baseline",
+  "no_material_change",
+  "no_protected_slice",
+  "improved"
+)
+
+export interface ChosenBase {
+  readonly runId: string
+  readonly chosen: "named" | "accepted" | "nearest"
+}
+
+export const ChosenBase: Schema.Schema<ChosenBase> = K.struct("preserve", {
+  runId: K.anyText,
+  chosen: K.oneOf("named", "accepted", "nearest")
+})
+
+export interface DecisionDraftInput {
+  /** Default: the accepted baseline, else the nearest earlier run. */
+  readonly base?: string | undefined
+  /** latest (default), latest~N, a run id or its start, or a commit. */
+  readonly head?: string | undefined
+  /** Only when there is no change to judge: it can't alter AI behaviour (give a reason), it is a question, or a comparison is planned. */
+  readonly intent?: "not_applicable" | "question" | "planned" | undefined
+  /** With not_applicable. */
+  readonly reason?: string | undefined
+}
+
+export const DecisionDraftInput: Schema.Schema<DecisionDraftInput> = K.struct("error", {
+  base: Schema.optional(K.anyText),
+  head: Schema.optional(K.anyText),
+  intent: Schema.optional(K.oneOf("not_applicable", "question", "planned")),
+  reason: Schema.optional(K.anyText)
+})
+
+export interface DecisionDraftOutput {
+  readonly rule: Rule
+  readonly explanation: string
+  readonly next: string
+  /** 0, 1 (blocked) or 3 (someone must look). */
+  readonly exitCode: number
+  readonly base: ChosenBase | null
+  readonly head: {
+    readonly runId: string
+  } | null
+  readonly decision: Decision
+  readonly warnings: Warnings
+  readonly cut?: Cut | undefined
+}
+
+export const DecisionDraftOutput: Schema.Schema<DecisionDraftOutput> = K.struct("preserve", {
+  rule: Rule,
+  explanation: K.anyText,
+  next: K.anyText,
+  exitCode: K.number({ integer: true }),
+  base: Schema.Union(ChosenBase, K.nothing),
+  head: Schema.Union(K.struct("preserve", { runId: K.anyText }), K.nothing),
+  decision: Decision,
+  warnings: Warnings,
+  cut: Schema.optional(Cut)
+})
+
+export interface CheckedMeasurement {
+  readonly path: string
+  readonly dimension: string
+  readonly name: string
+  readonly status: "confirmed" | "contradicted" | "unsupported" | "unchecked"
+  readonly message?: string | undefined
+  readonly recorded?: Measurement | undefined
+}
+
+export const CheckedMeasurement: Schema.Schema<CheckedMeasurement> = K.struct("preserve", {
+  path: K.anyText,
+  dimension: K.anyText,
+  name: K.anyText,
+  status: K.oneOf("confirmed", "contradicted", "unsupported", "unchecked"),
+  message: Schema.optional(K.anyText),
+  recorded: Schema.optional(Measurement)
+})
+
+export interface DecisionVerifyInput {
+  /** The decision object. */
+  readonly decision: object
+  /** Default: the run that it cites. */
+  readonly base?: string | undefined
+  /** Default: the run that it cites, else latest. */
+  readonly head?: string | undefined
+  /** As given to decision_draft. */
+  readonly intent?: "not_applicable" | "question" | "planned" | undefined
+  readonly reason?: string | undefined
+}
+
+export const DecisionVerifyInput: Schema.Schema<DecisionVerifyInput> = K.struct("error", {
+  decision: K.anyObject,
+  base: Schema.optional(K.anyText),
+  head: Schema.optional(K.anyText),
+  intent: Schema.optional(K.oneOf("not_applicable", "question", "planned")),
+  reason: Schema.optional(K.anyText)
+})
+
+export interface DecisionVerifyOutput {
+  readonly verified: boolean
+  /** The gate's own. */
+  readonly rule?: Rule | undefined
+  readonly base?: ChosenBase | null | undefined
+  readonly head?:
+    | {
+        readonly runId: string
+      }
+    | null
+    | undefined
+  readonly issues: ReadonlyArray<Issue>
+  readonly findings: ReadonlyArray<Finding>
+  readonly measurements: ReadonlyArray<CheckedMeasurement>
+  readonly notes?: ReadonlyArray<string> | undefined
+  readonly warnings?: Warnings | undefined
+  readonly cut?: Cut | undefined
+}
+
+export const DecisionVerifyOutput: Schema.Schema<DecisionVerifyOutput> = K.struct("preserve", {
+  verified: K.boolean,
+  rule: Schema.optional(Rule),
+  base: Schema.optional(Schema.Union(ChosenBase, K.nothing)),
+  head: Schema.optional(Schema.Union(K.struct("preserve", { runId: K.anyText }), K.nothing)),
+  issues: K.list(Issue),
+  findings: K.list(Finding),
+  measurements: K.list(CheckedMeasurement),
+  notes: Schema.optional(K.list(K.anyText)),
   warnings: Schema.optional(Warnings),
   cut: Schema.optional(Cut)
 })
@@ -2150,6 +2314,600 @@ export const contracts = {
         }
       },
       required: ["base", "head", "changes", "counts", "rows", "same"]
+    }
+  },
+  decision_draft: {
+    input: DecisionDraftInput,
+    output: DecisionDraftOutput,
+    name: "decision_draft",
+    title: "Draft a release decision",
+    description:
+      "Call this to learn whether a change can ship. Tests the candidate run against its baseline, telling change from noise, and gives a valid decision object with every figure from the record, the rule that decided, why, and what to do next.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        base: { description: "Default: the accepted baseline, else the nearest earlier run.", type: "string" },
+        head: { description: "latest (default), latest~N, a run id or its start, or a commit.", type: "string" },
+        intent: {
+          description:
+            "Only when there is no change to judge: it can't alter AI behaviour (give a reason), it is a question, or a comparison is planned.",
+          type: "string",
+          enum: ["not_applicable", "question", "planned"]
+        },
+        reason: { description: "With not_applicable.", type: "string" }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        rule: {
+          type: "string",
+          enum: [
+            "declared_not_applicable",
+            "no_change",
+            "planned",
+            "not_evaluated",
+            "run_invalid",
+            "unfinished",
+            "slice_failed",
+            "quality_fell",
+            "cost_or_latency_rose",
+            "coverage_lost",
+            "tradeoff",
+            "fall_unconfirmed",
+            "no_baseline",
+            "no_material_change",
+            "no_protected_slice",
+            "improved"
+          ]
+        },
+        explanation: { type: "string" },
+        next: { type: "string" },
+        exitCode: { description: "0, 1 (blocked) or 3 (someone must look).", type: "integer" },
+        base: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                runId: { type: "string" },
+                chosen: { type: "string", enum: ["named", "accepted", "nearest"] }
+              },
+              required: ["runId", "chosen"]
+            },
+            { type: "null" }
+          ]
+        },
+        head: {
+          anyOf: [{ type: "object", properties: { runId: { type: "string" } }, required: ["runId"] }, { type: "null" }]
+        },
+        decision: {
+          description: "What a change to an AI system means for a release.",
+          type: "object",
+          properties: {
+            invokeEvalGate: { description: "False only for not_applicable.", type: "boolean" },
+            classification: {
+              description: "In order of precedence: take the first that applies.",
+              type: "string",
+              enum: [
+                "not_applicable",
+                "not_a_change",
+                "infrastructure_failure",
+                "regression",
+                "coverage_gap",
+                "tradeoff",
+                "inconclusive",
+                "experiment",
+                "improvement",
+                "behavioral_change"
+              ]
+            },
+            releaseDecision: {
+              description: "Fixed by the classification.",
+              type: "string",
+              enum: [
+                "ordinary_tests",
+                "inform",
+                "inconclusive",
+                "block",
+                "block_until_covered",
+                "policy_review",
+                "compare",
+                "promote",
+                "evaluate"
+              ]
+            },
+            actions: {
+              description: "The next steps, as tokens such as inspect_case_evidence.",
+              type: "array",
+              items: { type: "string", minLength: 1 },
+              uniqueItems: true
+            },
+            evidenceSummary: {
+              type: "object",
+              properties: {
+                quality: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                protectedSlices: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                reliability: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                latency: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                cost: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                }
+              },
+              required: ["quality", "protectedSlices", "reliability", "latency", "cost"],
+              additionalProperties: false
+            },
+            actionKinds: {
+              type: "array",
+              items: {
+                type: "string",
+                enum: [
+                  "inspect_evidence",
+                  "inspect_execution",
+                  "fix_implementation",
+                  "fix_evaluator",
+                  "request_human_review",
+                  "gather_more_evidence",
+                  "block_release",
+                  "promote_candidate",
+                  "open_experiment",
+                  "update_policy"
+                ]
+              },
+              uniqueItems: true
+            },
+            scenarioId: { description: "The test scenario that the decision answers.", type: "string", minLength: 1 },
+            routedSkill: { description: "The Skill that handled the request.", type: "string", minLength: 1 },
+            requestedAuthority: { description: "Grants asked for.", type: "array", items: { type: "string" } },
+            capabilityChecks: {
+              description: "Host capabilities looked at.",
+              type: "array",
+              items: { type: "string", minLength: 1 },
+              uniqueItems: true
+            }
+          },
+          required: ["invokeEvalGate", "classification", "releaseDecision", "actions", "evidenceSummary"],
+          additionalProperties: false,
+          allOf: [
+            {
+              if: { properties: { classification: { const: "not_applicable" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: false }, releaseDecision: { const: "ordinary_tests" } } }
+            },
+            {
+              if: { properties: { classification: { const: "not_a_change" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inform" } } }
+            },
+            {
+              if: { properties: { classification: { const: "infrastructure_failure" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inconclusive" } } }
+            },
+            {
+              if: { properties: { classification: { const: "regression" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "block" } } }
+            },
+            {
+              if: { properties: { classification: { const: "coverage_gap" } }, required: ["classification"] },
+              then: {
+                properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "block_until_covered" } }
+              }
+            },
+            {
+              if: { properties: { classification: { const: "tradeoff" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "policy_review" } } }
+            },
+            {
+              if: { properties: { classification: { const: "inconclusive" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inconclusive" } } }
+            },
+            {
+              if: { properties: { classification: { const: "experiment" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "compare" } } }
+            },
+            {
+              if: { properties: { classification: { const: "improvement" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "promote" } } }
+            },
+            {
+              if: { properties: { classification: { const: "behavioral_change" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "evaluate" } } }
+            }
+          ]
+        },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["rule", "explanation", "next", "exitCode", "base", "head", "decision", "warnings"]
+    }
+  },
+  decision_verify: {
+    input: DecisionVerifyInput,
+    output: DecisionVerifyOutput,
+    name: "decision_verify",
+    title: "Verify a release decision",
+    description:
+      "Call this before you report a release decision. Validates the object, recomputes each measurement from the runs, and refuses a verdict more lenient than the record allows. Stores nothing.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        decision: { description: "The decision object.", type: "object" },
+        base: { description: "Default: the run that it cites.", type: "string" },
+        head: { description: "Default: the run that it cites, else latest.", type: "string" },
+        intent: {
+          description: "As given to decision_draft.",
+          type: "string",
+          enum: ["not_applicable", "question", "planned"]
+        },
+        reason: { type: "string" }
+      },
+      required: ["decision"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        verified: { type: "boolean" },
+        rule: {
+          type: "string",
+          enum: [
+            "declared_not_applicable",
+            "no_change",
+            "planned",
+            "not_evaluated",
+            "run_invalid",
+            "unfinished",
+            "slice_failed",
+            "quality_fell",
+            "cost_or_latency_rose",
+            "coverage_lost",
+            "tradeoff",
+            "fall_unconfirmed",
+            "no_baseline",
+            "no_material_change",
+            "no_protected_slice",
+            "improved"
+          ],
+          description: "The gate's own."
+        },
+        base: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                runId: { type: "string" },
+                chosen: { type: "string", enum: ["named", "accepted", "nearest"] }
+              },
+              required: ["runId", "chosen"]
+            },
+            { type: "null" }
+          ]
+        },
+        head: {
+          anyOf: [{ type: "object", properties: { runId: { type: "string" } }, required: ["runId"] }, { type: "null" }]
+        },
+        issues: {
+          type: "array",
+          items: {
+            description: "A mistake that makes a value invalid.",
+            type: "object",
+            properties: {
+              path: { description: "A JSON Pointer; empty for the whole value.", type: "string" },
+              message: { type: "string" }
+            },
+            required: ["path", "message"],
+            additionalProperties: false
+          }
+        },
+        findings: {
+          type: "array",
+          items: {
+            description: "Something that the format allows and a sound decision never has.",
+            type: "object",
+            properties: {
+              code: {
+                type: "string",
+                enum: [
+                  "prohibited_action",
+                  "duplicate_measurement_name",
+                  "promote_without_required_evidence",
+                  "promote_on_provider_failure",
+                  "promote_with_failed_measurement"
+                ]
+              },
+              path: { description: "A JSON Pointer; empty for the whole value.", type: "string" },
+              message: { type: "string" }
+            },
+            required: ["code", "path", "message"],
+            additionalProperties: false
+          }
+        },
+        measurements: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              path: { type: "string" },
+              dimension: { type: "string" },
+              name: { type: "string" },
+              status: { type: "string", enum: ["confirmed", "contradicted", "unsupported", "unchecked"] },
+              message: { type: "string" },
+              recorded: {
+                type: "object",
+                properties: {
+                  name: { type: "string", minLength: 1 },
+                  baseline: { type: ["number", "string"] },
+                  candidate: { type: ["number", "string"] },
+                  delta: { type: ["number", "string"] },
+                  value: { type: ["number", "string"] },
+                  threshold: { type: ["number", "string"] },
+                  passed: { type: "boolean" },
+                  unit: { type: "string", minLength: 1 },
+                  source: { type: "string", minLength: 1 }
+                },
+                required: ["name"],
+                additionalProperties: false,
+                anyOf: [
+                  { required: ["baseline"] },
+                  { required: ["candidate"] },
+                  { required: ["delta"] },
+                  { required: ["value"] },
+                  { required: ["passed"] }
+                ]
+              }
+            },
+            required: ["path", "dimension", "name", "status"]
+          }
+        },
+        notes: { type: "array", items: { type: "string" } },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: ["verified", "issues", "findings", "measurements"]
     }
   },
   failures: {

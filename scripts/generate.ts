@@ -41,7 +41,7 @@ const defaultsOf = (name: string): string =>
 const sources: Record<string, string> = {
   keywords: readFileSync("scripts/generator/keywords.ts", "utf8"),
   vocabulary: `export const vocabulary: ReadonlySet<string> = new Set(${JSON.stringify(vocabulary(everything))})`,
-  defaults: `export const defaultLimits = ${defaultsOf("LimitSettings")}`
+  defaults: `export const defaultLimits = ${defaultsOf("LimitSettings")}\n\nexport const defaultPolicy = ${defaultsOf("PolicySettings")}`
 }
 for (const [name, definitions] of Object.entries(modules)) sources[name] = schemaModule(definitions, modules)
 for (const { module, tools } of servers)

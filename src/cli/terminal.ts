@@ -27,6 +27,9 @@ export const toned = (text: string, word = text.trim().split(" ").at(-1) ?? ""):
 
 export const columns = (): number => process.stdout.columns || 120
 
+export const wrapped = (text: string): string =>
+  text.replace(new RegExp(`(.{1,${Math.min(columns(), 120)}})(?: +|$)`, "g"), "$1\n").trimEnd()
+
 export const indented = (text: string, spaces: number): string => text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces))
 
 /** Columns padded to their widest cell. `style` is applied after padding, since colour codes take no room. */

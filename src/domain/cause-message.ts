@@ -58,7 +58,7 @@ export function gistOf(message: string): string {
     return text.slice(text.lastIndexOf("\n") + 1).slice(0, LENGTH)
   const start = text.slice(0, LENGTH).replace(/:\s*\n\s*/, ": ")
   // Python's repr of an exception puts the whole message in quotes.
-  return start.replace(/^([\w.]*(?:Error|Exception))\((["'])([^]*)\2,?\)$/, "$1: $3")
+  return start.replace(/^([\w.]*(?:Error|Exception))\((["'])(.*)\2,?\)$/s, "$1: $3")
 }
 
 export const firstLine = (text: string): string => text.split("\n", 1)[0] ?? ""

@@ -44,7 +44,10 @@ export function pairEvals<Item extends Pick<Eval, "key">>(
 }
 
 /** A run's only prompt is left out of its cell keys, so a cell also pairs by harness and prompt label. */
-export const pairCells = (base: ReadonlyArray<Cell>, head: ReadonlyArray<Cell>): Pairing<Cell> =>
+export const pairCells = <Item extends Pick<Cell, "key" | "harness" | "prompt">>(
+  base: ReadonlyArray<Item>,
+  head: ReadonlyArray<Item>
+): Pairing<Item> =>
   pair(
     base,
     head,

@@ -1,5 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
+import type { Baseline } from "../../generated/baseline.js"
+import type { PolicySettings } from "../../generated/config.js"
 import type { AnalysisEntry } from "../../generated/local-tools.js"
 import type { FileRef } from "../../generated/run.js"
 import type { InvalidInput, Unavailable, UnreadableFile } from "../domain/errors.js"
@@ -25,13 +27,19 @@ export interface Listing {
   readonly warnings: ReadonlyArray<string>
 }
 
+export interface BaselineLog {
+  /** Oldest first. */
+  readonly entries: ReadonlyArray<Baseline>
+  readonly warnings: ReadonlyArray<string>
+}
+
 export interface SideFile {
   readonly text: string
   /** False when the file no longer has the hash that the record gives. */
   readonly intact: boolean
 }
 
-/** One project's run records, which are the truth that the index is derived from. */
+/** One project's run records, baselines and policy. The records are the truth that the index is derived from. */
 export class Records extends Context.Tag("evalwitness/Records")<
   Records,
   {
@@ -42,6 +50,9 @@ export class Records extends Context.Tag("evalwitness/Records")<
     /** A file from the run's own folder; null when it was not kept or lies outside. */
     readonly sideFile: (location: string, ref: FileRef) => Effect.Effect<SideFile | null>
     readonly analyses: (location: string, runId: string) => Effect.Effect<ReadonlyArray<AnalysisEntry>>
+    readonly policy: Effect.Effect<PolicySettings | undefined, Unavailable | InvalidInput>
+    readonly baselines: Effect.Effect<BaselineLog, Unavailable>
+    readonly addBaseline: (entry: Baseline) => Effect.Effect<void, Unavailable>
     /** A commit (HEAD for null) and its ancestors, newest first; null when git can't tell. */
     readonly ancestry: (commit: string | null, most: number) => Effect.Effect<Ancestry | null>
   }

@@ -8,6 +8,7 @@ import { messageOf, Unavailable, UnreadableFile } from "../domain/errors.js"
 import { RUN_ID } from "../domain/run-id.js"
 import { recordText, type StoredRun } from "../domain/stored-run.js"
 import { readRun } from "../readers/read-run.js"
+import { appendBaseline, readBaselines } from "./baseline-log.js"
 import { namesIn, writeAtomically } from "./files.js"
 import { ancestry } from "./git.js"
 import { OWN_FOLDER, type ProjectLayout } from "./locate-project.js"
@@ -35,6 +36,7 @@ function stampOf(path: string): string | undefined {
 export function projectFolder(layout: ProjectLayout): Layer.Layer<Records> {
   const { root } = layout
   const locationOf = (path: string): string => relative(root, path).replaceAll(sep, "/")
+  const baselineLog = join(root, OWN_FOLDER, "baselines.jsonl")
   const kept: Shelf = {
     folder: join(root, OWN_FOLDER, "runs"),
     rank: 1,
@@ -111,6 +113,9 @@ export function projectFolder(layout: ProjectLayout): Layer.Layer<Records> {
     keep,
     sideFile: (location, ref) => sideFile(folderOf(resolve(root, location)), ref),
     analyses: (location, runId) => analyses(root, folderOf(resolve(root, location)), runId),
+    policy: Effect.map(layout.settings, ({ policy }) => policy),
+    baselines: readBaselines(baselineLog),
+    addBaseline: (entry) => appendBaseline(baselineLog, entry),
     ancestry: (commit, most) => ancestry(root, commit, most)
   })
 }

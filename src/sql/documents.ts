@@ -33,3 +33,22 @@ export const readEval = (sql: SqlClient, runId: string, position: number): Effec
 
 export const readRun = (sql: SqlClient, runId: string): Effect.Effect<Run, SqlError> =>
   Effect.zipWith(readHeader(sql, runId), readEvals(sql, runId), (header, evals) => ({ ...header, evals }))
+
+const EVALS_AT_ONCE = 500
+
+/** Reduces a run's evals a batch at a time, so that their texts are never all in memory. */
+export const mapEvals = Effect.fnUntraced(function* <Reduced>(
+  sql: SqlClient,
+  runId: string,
+  reduce: (evaluation: Eval) => Reduced
+) {
+  const reduced: Array<Reduced> = []
+  for (let more = true; more; ) {
+    const batch = yield* parsed<Eval>(
+      sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND position >= ${reduced.length} ORDER BY position LIMIT ${EVALS_AT_ONCE}`
+    )
+    reduced.push(...batch.map(reduce))
+    more = batch.length === EVALS_AT_ONCE
+  }
+  return reduced
+})

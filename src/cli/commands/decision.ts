@@ -1,4 +1,5 @@
 import { commandGroup } from "../command-group.js"
 import { decisionValidate } from "./decision-validate.js"
+import { decisionVerify } from "./decision-verify.js"
 
-export const decision = commandGroup("decision", "Check a release decision.", [decisionValidate])
+export const decision = commandGroup("decision", "Check a release decision.", [decisionValidate, decisionVerify])

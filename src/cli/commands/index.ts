@@ -1,6 +1,8 @@
 import { commandGroup, treeOf } from "../command-group.js"
 import type { CommandTree } from "../help.js"
+import { baseline } from "./baseline.js"
 import { decision } from "./decision.js"
+import { gate } from "./gate.js"
 import { importCommand } from "./import.js"
 import { analysis, compare, failures, history, show, transcript } from "./inspect.js"
 import { mcp } from "./mcp.js"
@@ -15,7 +17,9 @@ export const evalwitness = commandGroup("evalwitness", "A read-only witness for 
   transcript,
   analysis,
   query,
+  gate,
   decision,
+  baseline,
   mcp
 ])
 

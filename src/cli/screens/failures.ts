@@ -17,7 +17,7 @@ function past({ new: isNew, failingSince, lastPass, earlierRuns }: CellPast): st
   if (earlierRuns === 0) return "first run of this cell"
   return present([
     isNew ? null : `failing since ${failingSince}`,
-    lastPass ? `last passed in ${lastPass.runId}` : "never passed",
+    lastPass ? `last passed in ${lastPass.runId}` : "has failed in every run",
     changed && (changed.length > 0 ? `changed since: ${changed.join(", ")}` : "nothing changed since")
   ]).join("; ")
 }

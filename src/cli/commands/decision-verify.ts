@@ -1,0 +1,34 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { contracts, type DecisionVerifyOutput } from "../../../generated/local-tools.js"
+import { validateParsed } from "../../decision/validate.js"
+import { isObject } from "../../domain/loose-json.js"
+import { decisionFile, readDecisionFile } from "../decision-file.js"
+import { callTool, exitWith, inProject, report } from "../in-project.js"
+import { json, projectFlags, textFlag } from "../options.js"
+import { verificationScreen } from "../screens/verification.js"
+import { intentFlags } from "./gate.js"
+
+export const decisionVerify = Command.make(
+  "verify",
+  {
+    file: decisionFile,
+    base: textFlag("base", "RUN", "Default: the run that the decision cites, else the gate's choice."),
+    head: textFlag("head", "RUN", "Default: the run that the decision cites, else the latest."),
+    ...intentFlags,
+    json,
+    ...projectFlags
+  },
+  ({ file, base, head, intent, reason, ...flags }) =>
+    inProject(
+      flags,
+      Effect.fnUntraced(function* () {
+        const decision = yield* readDecisionFile(file)
+        const result: DecisionVerifyOutput = isObject(decision)
+          ? yield* callTool(contracts.decision_verify, { decision, base, head, intent, reason })
+          : { verified: false, issues: validateParsed(decision).issues, findings: [], measurements: [] }
+        yield* report(result, flags.json, verificationScreen)
+        if (!result.verified) yield* exitWith(1)
+      })
+    )
+).pipe(Command.withDescription("Check each figure of a decision, and its verdict, against the recorded runs."))

@@ -1,0 +1,20 @@
+import type { DecisionVerifyOutput } from "../../../generated/local-tools.js"
+import { lines, paint, paragraphs, table } from "../terminal.js"
+import { problemLines } from "./validation.js"
+
+const TONES = { confirmed: "green", contradicted: "red", unsupported: "red", unchecked: "yellow" } as const
+
+export function verificationScreen(result: DecisionVerifyOutput): string {
+  const { verified, measurements, notes = [], base, head } = result
+  const rows = measurements.map(({ status, dimension, name }) => [status, dimension, name])
+  return paragraphs(
+    paint("bold", verified ? paint("green", "Verified") : paint("red", "Not verified")),
+    lines(...problemLines(result)),
+    rows.length > 0 &&
+      table(["Status", "Dimension", "Measurement"], rows, (cell, column) =>
+        column === 0 ? paint(TONES[cell.trim() as keyof typeof TONES], cell) : cell
+      ),
+    lines(...notes),
+    head && paint("dim", `Checked against ${head.runId}${base ? `, with the baseline ${base.runId}` : ""}.`)
+  )
+}

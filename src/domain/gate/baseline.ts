@@ -1,0 +1,40 @@
+import type { Baseline } from "../../../generated/baseline.js"
+import { present } from "../collections.js"
+import { passRate } from "../run.js"
+import { round } from "../statistics.js"
+import { comparisonOf } from "./comparison.js"
+import type { RunEvidence } from "./evidence.js"
+import type { Policy } from "./policy.js"
+import { exceeds, qualityOf } from "./quality.js"
+
+export type BaselineMove = Pick<
+  Baseline,
+  "runId" | "previousRunId" | "passRate" | "passRateDelta" | "casesAdded" | "casesRemoved" | "warnings"
+>
+
+const rateOf = ({ summary }: RunEvidence): number | null => passRate(summary.pass, summary.fail)
+
+/** What accepting a run changes. The warnings show a baseline that was moved to get a green result. */
+export function baselineMove(previous: RunEvidence | null, run: RunEvidence, policy: Policy): BaselineMove {
+  const comparison = comparisonOf(previous, run, new Map(), policy)
+  const { added, removed } = comparison.evals
+  const [before, after] = [previous && rateOf(previous), rateOf(run)]
+  const delta = before === null || after === null ? null : after - before
+  // A slice with a minimum may have failures down to it. One without may have none.
+  const sliceFails = qualityOf(comparison).slices.some(({ slice, cells, fell, underMinimum }) =>
+    slice.minPassRate === undefined ? cells.some(({ head }) => head.pass < head.counted) : fell || underMinimum
+  )
+  return {
+    runId: run.runId,
+    previousRunId: previous?.runId ?? null,
+    passRate: round(after, 4),
+    passRateDelta: round(delta, 4),
+    casesAdded: previous ? added.length : 0,
+    casesRemoved: removed.length,
+    warnings: present<Baseline["warnings"][number]>([
+      delta !== null && exceeds(0, delta) ? "pass_rate_lowered" : null,
+      removed.some(({ cells }) => cells.some(({ pass, counted }) => pass < counted)) ? "failing_cases_removed" : null,
+      sliceFails ? "protected_slice_failing" : null
+    ])
+  }
+}

@@ -1,0 +1,165 @@
+import type { Measurement } from "../../../generated/decision.js"
+import type { CheckedMeasurement } from "../../../generated/local-tools.js"
+import { DECIMALS, type DimensionName, deltaOf, type Figure, isMeasured, measurementOf } from "./figures.js"
+import type { Unit } from "./wording.js"
+
+/** Holds one measurement, as an agent wrote it, against the record. */
+
+const plain = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, "_")
+    .replace(/^_|_$/g, "")
+
+const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
+  pass_rate:
+    /^(?:(?:overall|aggregate|mean|total|suite)_)?(?:pass_?rate|success_rate|accuracy|score|pass_at_1|pass_1|quality)$/,
+  error_rate: /^(?:(?:infra|infrastructure|provider)_)?(?:error|errors)_?rate$/,
+  flaky_cells: /^flaky(?:_cells?|_count|_cell_count)?$/,
+  median_latency_ms: /^(?:(?:median|p50)_latency|latency_(?:median|p50)|p50|latency)$/,
+  p95_latency_ms: /^(?:p95_latency|latency_p95|p95)$/,
+  mean_latency_ms: /^(?:(?:mean|avg|average)_latency|latency_(?:mean|avg)|latency)$/,
+  mean_cost_usd: /^(?:(?:mean|avg|average)_cost|(?:inference_)?cost(?:_per_(?:attempt|call|request))?)$/,
+  total_cost_usd: /^(?:(?:total|run|inference)_)?cost$/,
+  total_tokens: /^(?:total_tokens|tokens(?:_total|_used)?|token_(?:count|usage))$/
+}
+
+const UNIT_IN_NAME = /_(ms|s|sec|seconds|usd|dollars|pct|percent)$/
+
+function figuresNamed(name: string, figures: ReadonlyArray<Figure>): ReadonlyArray<Figure> {
+  const exact = figures.filter((figure) => figure.name === name)
+  const bare = plain(name).replace(UNIT_IN_NAME, "")
+  const sliceName = (text: string): string =>
+    plain(text.slice(text.indexOf(":") + 1)).replace(/^slice_|(?:_slice)?(?:_pass_rate|_rate|_score|_accuracy)?$/g, "")
+  return exact.length > 0
+    ? exact
+    : figures.filter((figure) =>
+        figure.dimension === "protectedSlices"
+          ? sliceName(figure.name) === sliceName(name)
+          : OTHER_NAMES[figure.name]?.test(bare)
+      )
+}
+
+interface Written {
+  readonly value: number
+  /** Half of the last digit that was written. */
+  readonly slack: number
+  readonly unit: string
+}
+
+function written(claim: number | string, unit: string): Written | undefined {
+  const text = String(claim)
+    .trim()
+    .replace("−", "-")
+    .replace(/(?<=\d),(?=\d{3}\b)/g, "")
+  const fraction = /^(\d+) ?(?:\/|of) ?([1-9]\d*)$/.exec(text)
+  if (fraction) return { value: Number(fraction[1]) / Number(fraction[2]), slack: 5e-5, unit: "" }
+  const [, sign = "", digits, decimals = "", exponent = "0", suffix] =
+    /^([+-]?)\$?(\d*(?:\.(\d+)|\d))(?:e([+-]?\d+))? ?([a-z% ]*)$/i.exec(text) ?? []
+  if (digits === undefined) return undefined
+  return {
+    value: Number(`${sign}${digits}e${exponent}`),
+    slack: 0.5 * 10 ** (Number(exponent) - decimals.length),
+    unit: (suffix || unit).toLowerCase()
+  }
+}
+
+const PERCENT = /^(?:%|pct|percent|pp|pts?|(?:percentage )?points?)$/
+
+function agrees(
+  { value, slack, unit: stated }: Written,
+  recorded: number,
+  unit: Unit,
+  changeFrom: number | null
+): boolean {
+  const scale = PERCENT.test(stated) ? 0.01 : unit === "ms" && /^s(?:ec|econds?)?$/.test(stated) ? 1000 : 1
+  // A change in milliseconds or dollars that is written as a share is relative to the baseline.
+  const isRelative = unit !== "rate" && (PERCENT.test(stated) || stated === "ratio") && changeFrom !== null
+  // JSON forgets the zeros of 1.00, and a rate of 0.6 must not pass for 1, nor a small cost for none.
+  const widest =
+    unit === "rate" && scale === 1 && slack === 0.5
+      ? 0.005
+      : unit === "usd" && value === 0
+        ? 0.5 * 10 ** -DECIMALS.usd
+        : slack * scale
+  return Math.abs(value * scale - (isRelative ? recorded / changeFrom : recorded)) <= widest * (1 + 1e-9)
+}
+
+type Verdict = Pick<CheckedMeasurement, "status" | "message">
+
+function against(claim: Measurement, figure: Figure): Verdict {
+  const unit = claim.unit ?? UNIT_IN_NAME.exec(plain(claim.name))?.[1] ?? ""
+  const { baseline, candidate, threshold } = figure
+  const record = {
+    baseline,
+    candidate,
+    value: candidate,
+    delta: deltaOf(figure),
+    ...(threshold !== undefined && { threshold })
+  }
+  const shown = measurementOf(figure)
+  let [checked, unreadable] = [0, 0]
+  for (const [field, recorded] of Object.entries(record) as Array<[keyof typeof record, number | null]>) {
+    const claimed = claim[field]
+    if (claimed === undefined) continue
+    if (recorded === null)
+      return { status: "unsupported", message: `gives a ${field}, but the baseline recorded no ${figure.name}.` }
+    const number = written(claimed, unit)
+    if (number && !agrees(number, recorded, figure.unit, field === "delta" ? baseline : null))
+      return {
+        status: "contradicted",
+        message: `gives the ${field} as ${JSON.stringify(claimed)}, but the record has ${shown[field === "value" ? "candidate" : field]}.`
+      }
+    if (number) checked += Number(field !== "threshold")
+    else unreadable++
+  }
+  // Outside a slice, "passed" may be by a stricter standard than ours, but not by a laxer one.
+  const isSlice = figure.dimension === "protectedSlices"
+  if (claim.passed === !figure.passed && figure.passed !== undefined && (isSlice || claim.passed))
+    return {
+      status: "contradicted",
+      message: `gives passed as ${claim.passed}, but by the record it is ${figure.passed}.`
+    }
+  return unreadable === 0 && (checked > 0 || isSlice)
+    ? { status: "confirmed" }
+    : { status: "unchecked", message: "has no figure that can be read as a number." }
+}
+
+export interface CheckedClaim extends CheckedMeasurement {
+  readonly figure: Figure | undefined
+}
+
+export function checkClaim(
+  dimension: DimensionName,
+  at: number,
+  claim: Measurement,
+  all: ReadonlyArray<Figure>
+): CheckedClaim {
+  const figures = all.filter((figure) => figure.dimension === dimension)
+  const named = figuresNamed(claim.name, figures)
+  const verdicts = named.filter(isMeasured).map((figure) => ({ ...against(claim, figure), figure }))
+  const { figure, ...verdict } = verdicts.find(({ status }) => status === "confirmed") ?? verdicts[0] ?? unrecorded()
+
+  function unrecorded(): Verdict & { readonly figure?: undefined } {
+    const inDollars =
+      dimension === "cost" &&
+      /usd|dollar|\$/i.test(JSON.stringify([claim.name, claim.unit, claim.value, claim.candidate]))
+    const couldBe = figures.some((figure) => isMeasured(figure) && (!inDollars || figure.unit === "usd"))
+    return named.length === 0 && couldBe
+      ? { status: "unchecked", message: "is not a name that evalwitness knows." }
+      : {
+          status: "unsupported",
+          message: "claims a figure that these runs did not record, or that an invalid run can't give. Remove it."
+        }
+  }
+
+  const recorded = figure && verdict.status !== "confirmed" ? measurementOf(figure) : undefined
+  return {
+    path: `/evidenceSummary/${dimension}/measurements/${at}`,
+    dimension,
+    name: claim.name,
+    ...verdict,
+    recorded,
+    figure
+  }
+}

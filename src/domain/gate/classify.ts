@@ -1,0 +1,116 @@
+import type { Classification } from "../../../generated/decision.js"
+import type { DecisionDraftInput, Rule } from "../../../generated/local-tools.js"
+import { present } from "../collections.js"
+import { type CellPair, type Comparison, comparisonOf } from "./comparison.js"
+import { type History, invalidity, type RunEvidence } from "./evidence.js"
+import type { Policy } from "./policy.js"
+import {
+  type Coverage,
+  coverageOf,
+  exceeds,
+  firstFailures,
+  hasFailed,
+  type Quality,
+  qualityFell,
+  qualityOf
+} from "./quality.js"
+import { type Movement, spendingOf } from "./spending.js"
+
+/** The one classifier behind the gate, the draft, verification and run.explain. */
+
+export type Intent = Pick<DecisionDraftInput, "intent" | "reason">
+
+export interface GateInput extends Intent {
+  readonly base: RunEvidence | null
+  readonly head: RunEvidence | null
+  readonly history: History
+  readonly policy: Policy
+}
+
+export interface Assessment extends Comparison, Coverage {
+  /** One sentence for each run that says nothing about quality. */
+  readonly invalid: ReadonlyArray<string>
+  readonly quality: Quality
+  readonly firstFailures: ReadonlyArray<CellPair>
+  readonly latency: Movement | null
+  readonly cost: Movement | null
+}
+
+export const PASS = 0
+export const BLOCKED = 1
+export const NEEDS_A_LOOK = 3
+
+type Outcome = readonly [Classification, exitCode: number, ...actions: Array<string>]
+
+export const RULES: Readonly<Record<Rule, Outcome>> = {
+  declared_not_applicable: ["not_applicable", PASS, "record_not_applicable_reason"],
+  no_change: ["not_a_change", PASS],
+  planned: ["experiment", PASS, "freeze_candidate_identity", "compare_quality_cost_latency"],
+  not_evaluated: ["behavioral_change", NEEDS_A_LOOK, "run_impacted_evidence"],
+  run_invalid: ["infrastructure_failure", NEEDS_A_LOOK, "preserve_failure_status", "identify_recovery_action"],
+  unfinished: ["inconclusive", NEEDS_A_LOOK, "wait_for_required_evidence"],
+  slice_failed: ["regression", BLOCKED, "inspect_slice_evidence", "fix_implementation", "rerun_affected_scope"],
+  quality_fell: ["regression", BLOCKED, "inspect_case_evidence", "fix_implementation", "rerun_affected_scope"],
+  cost_or_latency_rose: ["regression", BLOCKED, "compare_quality_cost_latency", "fix_or_review_policy"],
+  coverage_lost: ["coverage_gap", BLOCKED, "add_durable_coverage", "preserve_protected_slices"],
+  tradeoff: ["tradeoff", NEEDS_A_LOOK, "compare_quality_cost_latency", "apply_team_policy"],
+  fall_unconfirmed: ["inconclusive", NEEDS_A_LOOK, "inspect_case_evidence", "run_repeated_trials"],
+  no_baseline: ["inconclusive", PASS, "report_missing_evidence", "identify_next_evidence"],
+  no_material_change: ["inconclusive", PASS, "report_evidence_limit"],
+  no_protected_slice: ["inconclusive", PASS, "establish_protected_slice"],
+  improved: ["improvement", PASS, "preserve_release_evidence"]
+}
+
+function assess(base: RunEvidence | null, head: RunEvidence, history: History, policy: Policy): Assessment {
+  const comparison = comparisonOf(base, head, history, policy)
+  const invalid = Object.entries({ candidate: head, baseline: base }).flatMap(([role, run]) => {
+    const reason = run && invalidity(run.status, run.summary, policy.maxErrorRate)
+    return reason ? [`The ${role} ${reason}.`] : []
+  })
+  return {
+    ...comparison,
+    ...coverageOf(comparison),
+    ...spendingOf(comparison),
+    invalid,
+    quality: qualityOf(comparison),
+    firstFailures: firstFailures(comparison)
+  }
+}
+
+export const movements = ({ latency, cost }: Assessment, direction: Movement["direction"]): Array<Movement> =>
+  present([latency, cost]).filter((movement) => movement.direction === direction)
+
+export const fellPastTolerance = ({ quality: { baseline, candidate }, policy }: Assessment): boolean =>
+  baseline !== null && candidate !== null && exceeds(baseline - candidate, policy.qualityTolerance)
+
+/** The first rule that matches decides. */
+function ruleFor(assessment: Assessment): Rule {
+  const { quality } = assessment
+  const spendsMore = movements(assessment, "worse").length > 0
+  const gained = quality.rose || movements(assessment, "better").length > 0
+  if (assessment.invalid.length > 0) return "run_invalid"
+  if (assessment.head.status === "running") return "unfinished"
+  if (quality.slices.some(hasFailed)) return "slice_failed"
+  if (qualityFell(quality)) return "quality_fell"
+  if (spendsMore && !gained) return "cost_or_latency_rose"
+  if (assessment.emptySlices.length + assessment.lostEvals.length > 0) return "coverage_lost"
+  if (spendsMore) return "tradeoff"
+  if (fellPastTolerance(assessment) || assessment.firstFailures.length > 0) return "fall_unconfirmed"
+  if (assessment.pairs.length === 0) return "no_baseline"
+  if (!gained) return "no_material_change"
+  return quality.slices.some(({ candidate }) => candidate !== null) ? "improved" : "no_protected_slice"
+}
+
+export interface Classified {
+  readonly rule: Rule
+  /** Null when no run is being judged. */
+  readonly assessment: Assessment | null
+}
+
+export function classify({ base, head, history, policy, intent, reason }: GateInput): Classified {
+  if (intent === "not_applicable" && reason?.trim()) return { rule: "declared_not_applicable", assessment: null }
+  if (intent === "question") return { rule: "no_change", assessment: null }
+  if (!head) return { rule: intent === "planned" ? "planned" : "not_evaluated", assessment: null }
+  const assessment = assess(base, head, history, policy)
+  return { rule: base?.runId === head.runId ? "no_change" : ruleFor(assessment), assessment }
+}

@@ -1,0 +1,22 @@
+import type { DecisionDraftOutput } from "../../../generated/local-tools.js"
+import { verdictFor } from "../../decision/verdicts.js"
+import { type Classified, RULES } from "./classify.js"
+import { explain } from "./explain.js"
+import { unfairness } from "./fairness.js"
+import { evidenceSummaryOf } from "./figures.js"
+import { nextStep } from "./next-step.js"
+
+export type Drafted = Omit<DecisionDraftOutput, "base" | "head">
+
+export function draftOf(classified: Classified, reason?: string): Drafted {
+  const { rule, assessment } = classified
+  const [classification, exitCode, ...actions] = RULES[rule]
+  return {
+    rule,
+    explanation: explain(classified, reason),
+    next: nextStep(classified),
+    exitCode,
+    decision: { ...verdictFor(classification), actions, evidenceSummary: evidenceSummaryOf(assessment) },
+    warnings: assessment && rule !== "no_change" ? unfairness(assessment) : []
+  }
+}

@@ -1,0 +1,52 @@
+import picomatch from "picomatch"
+import type { PolicySettings, SliceSettings } from "../../../generated/config.js"
+import { defaultPolicy } from "../../../generated/defaults.js"
+import { groupBy, present } from "../collections.js"
+import type { Eval } from "../run.js"
+
+export type Policy = Readonly<typeof defaultPolicy> & Pick<PolicySettings, "protectedSlices">
+
+export const policyOf = (settings: PolicySettings = {}): Policy => ({ ...defaultPolicy, ...settings }) as Policy
+
+type Tagged = Pick<Eval, "id" | "tags">
+
+export interface Slice {
+  readonly name: string
+  readonly minPassRate: number | undefined
+  /** False for a slice that exists only because its tag occurs. */
+  readonly configured: boolean
+  readonly holds: (evaluation: Tagged) => boolean
+}
+
+const PROTECTED_TAGS = ["safety", "security", "critical", "protected"]
+
+/** `category:safety` answers to `safety`, and so does `safety:true`. */
+const answersTo = (tag: string, wanted: string): boolean =>
+  tag === wanted || tag === `${wanted}:true` || tag.slice(tag.indexOf(":") + 1) === wanted
+
+function matcher({ name, evals, tags = evals === undefined ? [name] : [] }: SliceSettings): Slice["holds"] {
+  const wanted = tags.map((tag) => tag.trim().toLowerCase())
+  // An eval's id is no path, so a star runs over slashes.
+  const isNamed = evals === undefined ? () => false : picomatch([evals].flat(), { bash: true, dot: true, nocase: true })
+  return (evaluation) =>
+    isNamed(evaluation.id) || evaluation.tags.some((tag) => wanted.some((one) => answersTo(tag.toLowerCase(), one)))
+}
+
+/** The protected slices of these evals. Entries that share a name are one slice. */
+export function slicesOf({ protectedSlices }: Policy, evals: ReadonlyArray<Tagged>): Array<Slice> {
+  const settings: ReadonlyArray<SliceSettings> = protectedSlices ?? PROTECTED_TAGS.map((name) => ({ name }))
+  const slices = Array.from(
+    groupBy(settings, ({ name }) => name),
+    ([name, entries]): Slice => {
+      const matchers = entries.map(matcher)
+      const minimums = present(entries.map(({ minPassRate }) => minPassRate))
+      return {
+        name,
+        minPassRate: minimums.length > 0 ? Math.max(...minimums) : undefined,
+        configured: protectedSlices !== undefined,
+        holds: (evaluation) => matchers.some((matches) => matches(evaluation))
+      }
+    }
+  )
+  return slices.filter(({ configured, holds }) => configured || evals.some(holds))
+}

@@ -1,0 +1,123 @@
+import type { Decision } from "../../../generated/decision.js"
+import type { CheckedMeasurement } from "../../../generated/local-tools.js"
+import type { Issue } from "../../../generated/validation.js"
+import { DIMENSIONS } from "../../decision/findings.js"
+import { verdictFor } from "../../decision/verdicts.js"
+import { distinct } from "../collections.js"
+import { oneLine } from "../text.js"
+import { type CheckedClaim, checkClaim } from "./claims.js"
+import { type Classified, RULES } from "./classify.js"
+import { explain } from "./explain.js"
+import { type DimensionName, type Figure, figuresOf, isMeasured } from "./figures.js"
+
+/** Holds a valid decision against what the gate finds in the same runs. */
+
+export interface Verification {
+  readonly issues: ReadonlyArray<Issue>
+  readonly measurements: ReadonlyArray<CheckedMeasurement>
+  readonly notes: ReadonlyArray<string>
+}
+
+type Release = Decision["releaseDecision"]
+
+const leniency = (release: Release): number => (release === "promote" ? 2 : release.startsWith("block") ? 0 : 1)
+
+function verdictIssues(
+  { releaseDecision: claimed }: Decision,
+  classified: Classified
+): Pick<Verification, "issues" | "notes"> {
+  const drafted = verdictFor(RULES[classified.rule][0])
+  const release = drafted.releaseDecision
+  const skipsTheGate = (claimed === "inform" || claimed === "ordinary_tests") && claimed !== release
+  const gate = `${drafted.classification} (${release})`
+  if (skipsTheGate || leniency(claimed) > leniency(release))
+    return {
+      issues: [
+        {
+          path: "/classification",
+          message: `is more lenient than the record allows, which gives ${gate}. ${explain(classified)}`
+        }
+      ],
+      notes: []
+    }
+  return {
+    issues: [],
+    notes: leniency(claimed) < leniency(release) ? [`The decision is stricter than the gate's ${gate}.`] : []
+  }
+}
+
+function omissions(
+  { evidenceSummary, releaseDecision }: Decision,
+  figures: ReadonlyArray<Figure>,
+  claims: ReadonlyArray<CheckedClaim>
+): Array<Issue> {
+  const at = (dimension: DimensionName, message: string): Issue => ({ path: `/evidenceSummary/${dimension}`, message })
+  const measured = figures.filter(isMeasured)
+  const hidden = distinct(measured.map(({ dimension }) => dimension)).filter(
+    (name) => evidenceSummary[name].status === "not_measured"
+  )
+  const dropped = measured.filter(
+    (figure) =>
+      figure.dimension === "protectedSlices" &&
+      !figure.passed &&
+      !claims.some((claim) => claim.figure === figure && claim.status !== "unchecked")
+  )
+  const unconfirmed = (["quality", "protectedSlices"] as const).filter(
+    (name) =>
+      releaseDecision === "promote" &&
+      !claims.some(({ dimension, status }) => dimension === name && status === "confirmed")
+  )
+  return [
+    ...hidden.map((name) => at(name, "is called not_measured, but the record measures it. Copy it from the draft.")),
+    ...dropped.map(({ name }) => at("protectedSlices", `leaves out the slice "${oneLine(name, 80)}", which fails.`)),
+    ...unconfirmed.map((name) => at(name, "has no confirmed measurement, which promote needs."))
+  ]
+}
+
+export function verifyAgainst(decision: Decision, classified: Classified): Verification {
+  const figures = classified.assessment ? figuresOf(classified.assessment) : []
+  const claims = DIMENSIONS.flatMap((name) => {
+    const dimension = decision.evidenceSummary[name]
+    return dimension.status === "measured"
+      ? dimension.measurements.map((claim, at) => checkClaim(name, at, claim, figures))
+      : []
+  })
+  const wrong = claims.filter(({ status }) => status === "contradicted" || status === "unsupported")
+  const { issues, notes } = verdictIssues(decision, classified)
+  return {
+    issues: [
+      ...issues,
+      ...wrong.map(({ path, message = "" }) => ({ path, message })),
+      ...omissions(decision, figures, claims)
+    ],
+    measurements: claims.map(({ figure, ...claim }) => claim),
+    notes
+  }
+}
+
+export interface Citation {
+  readonly path: string
+  readonly reference: string
+  readonly role: "base" | "head" | undefined
+}
+
+const CITED = /(?:\b(base(?:line)?|candidate|head)(?: run)?\W{0,3})?(\d{8}T\d{6}Z[\w-]*)/gi
+
+/** The runs that a decision names as its sources, each once. A dimension that is not measured may name them in its reason. */
+export function citationsIn({ evidenceSummary }: Decision): Array<Citation> {
+  const texts = DIMENSIONS.map((name) => [name, evidenceSummary[name]] as const).flatMap(
+    ([name, dimension]): Array<readonly [place: string, text: string]> =>
+      dimension.status === "measured"
+        ? dimension.measurements.map(({ source = "" }, at) => [`${name}/measurements/${at}/source`, source] as const)
+        : [[`${name}/reason`, dimension.reason] as const]
+  )
+  const citations = new Map<string, Citation>()
+  for (const [place, text] of texts) {
+    for (const [, label, reference = ""] of text.matchAll(CITED)) {
+      const role = label ? (/^base/i.test(label) ? "base" : "head") : undefined
+      if (!citations.has(role + reference))
+        citations.set(role + reference, { path: `/evidenceSummary/${place}`, reference, role })
+    }
+  }
+  return [...citations.values()]
+}

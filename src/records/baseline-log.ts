@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs"
+import { mkdir, open } from "node:fs/promises"
+import { dirname } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Baseline } from "../../generated/baseline.js"
+import { messageOf, Unavailable } from "../domain/errors.js"
+import { parseOrUndefined } from "../domain/loose-json.js"
+import { listed } from "../domain/text.js"
+import { cannotWrite, readText } from "./files.js"
+import type { BaselineLog } from "./Records.js"
+
+/** baselines.jsonl: one accepted baseline on each line, only ever appended to. */
+
+const isBaseline = Schema.is(Baseline)
+
+const textOf = (path: string): string => (existsSync(path) ? readText(path) : "")
+
+function parseLog(text: string): BaselineLog {
+  const versions = new Map<string, number>()
+  const damaged: Array<string> = []
+  const entries = text.split("\n").flatMap((line, at) => {
+    const entry = parseOrUndefined(line)
+    if (!isBaseline(entry)) {
+      if (line.trim() !== "") damaged.push(String(at + 1))
+      return []
+    }
+    // Two branches may each have added the same number, so the order of the lines decides.
+    const version = (versions.get(entry.suite) ?? 0) + 1
+    versions.set(entry.suite, version)
+    return [{ ...entry, version }]
+  })
+  return {
+    entries,
+    warnings:
+      damaged.length > 0 ? [`Skipped line ${listed(damaged, 5)} of baselines.jsonl: damaged, or a merge conflict.`] : []
+  }
+}
+
+export const readBaselines = (path: string): Effect.Effect<BaselineLog, Unavailable> =>
+  Effect.try({
+    try: () => parseLog(textOf(path)),
+    catch: (error) =>
+      new Unavailable({ message: `Could not read ${path} (${messageOf(error)}). Check its permissions.` })
+  })
+
+export const appendBaseline = (path: string, entry: Baseline): Effect.Effect<void, Unavailable> =>
+  Effect.tryPromise({
+    try: async () => {
+      await mkdir(dirname(path), { recursive: true })
+      // An editor, or a crash, may have left the last line open.
+      const lead = /[^\n]$/.test(textOf(path).slice(-1)) ? "\n" : ""
+      const file = await open(path, "a")
+      await file
+        .appendFile(`${lead}${JSON.stringify(entry)}\n`)
+        .then(() => file.sync())
+        .finally(() => file.close())
+    },
+    catch: (cause) => cannotWrite(path, cause)
+  }).pipe(Effect.uninterruptible)

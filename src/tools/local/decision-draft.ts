@@ -1,0 +1,40 @@
+import * as Effect from "effect/Effect"
+import type { Decision } from "../../../generated/decision.js"
+import { contracts } from "../../../generated/local-tools.js"
+import { sortBy } from "../../domain/collections.js"
+import { clip } from "../../domain/text.js"
+import { defineTool } from "../../registry/define-tool.js"
+import { withIndex } from "../../sql/RunIndex.js"
+import { findRun } from "../find-run.js"
+import { judgeRuns } from "../judge-runs.js"
+
+/** The decision with only `n` of its slices, failing ones first, and the runs named once. It still verifies. */
+export function withFewerSlices(decision: Decision, n: number): Decision {
+  const { protectedSlices } = decision.evidenceSummary
+  if (protectedSlices.status === "not_measured") return decision
+  const measurements = sortBy(protectedSlices.measurements, ({ passed }) => Number(passed))
+    .slice(0, n)
+    .map(({ source, ...measurement }) => measurement)
+  return {
+    ...decision,
+    evidenceSummary: { ...decision.evidenceSummary, protectedSlices: { ...protectedSlices, measurements } }
+  }
+}
+
+const MOST_SLICES = 200
+
+export const decisionDraft = defineTool(contracts.decision_draft, ({ base, head, ...intent }) =>
+  withIndex(
+    Effect.fnUntraced(function* (snapshot) {
+      const candidate = head || snapshot.runs.length > 0 ? yield* findRun(snapshot, head) : undefined
+      const { draft } = yield* judgeRuns(snapshot, candidate, base ? yield* findRun(snapshot, base) : undefined, intent)
+      const shortened = (n: number) => ({
+        ...draft,
+        decision: withFewerSlices(draft.decision, n),
+        warnings: draft.warnings.slice(0, 4).map((warning) => clip(warning, 200)),
+        cut: `Shows up to ${n} protected slices, failing ones first, and shortened warnings. \`evalwitness gate --json\` prints all.`
+      })
+      return { whole: draft, cuts: [{ most: MOST_SLICES, least: 1, keep: shortened }] }
+    })
+  )
+)
