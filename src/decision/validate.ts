@@ -1,24 +1,14 @@
 import * as Either from "effect/Either"
 import { Decision } from "../../generated/decision.js"
-import type { Issue, Validation } from "../../generated/validation.js"
+import type { Validation } from "../../generated/validation.js"
 import { check } from "../domain/schema-issues.js"
 import { parseDecisionText } from "./decision-text.js"
 import { findingsOf } from "./findings.js"
 
-function checked(value: unknown): Either.Either<Decision, ReadonlyArray<Issue>> {
-  try {
-    return check(Decision, value)
-  } catch (error) {
-    // Effect prints a misplaced value recursively, so one that is thousands of levels deep overflows the stack.
-    if (!(error instanceof RangeError)) throw error
-    return Either.left([{ path: "", message: "is nested far deeper than a decision can be" }])
-  }
-}
-
 /** For a value that is already parsed, where a string is a mistake. */
 export function validateParsed(value: unknown): Validation {
   const findings = [...findingsOf(value)]
-  return Either.match(checked(value), {
+  return Either.match(check(Decision, value), {
     onLeft: (issues) => ({ valid: false, issues, findings }),
     onRight: (decision) => ({ valid: true, decision, issues: [], findings })
   })
