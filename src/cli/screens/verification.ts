@@ -1,12 +1,13 @@
 import type { DecisionVerifyOutput } from "../../../generated/local-tools.js"
+import { oneLine } from "../../domain/text.js"
 import { lines, paint, paragraphs, table } from "../terminal.js"
 import { problemLines } from "./validation.js"
 
 const TONES = { confirmed: "green", contradicted: "red", unsupported: "red", unchecked: "yellow" } as const
 
 export function verificationScreen(result: DecisionVerifyOutput): string {
-  const { verified, measurements, notes = [], base, head } = result
-  const rows = measurements.map(({ status, dimension, name }) => [status, dimension, name])
+  const { verified, measurements, notes = [], warnings = [], base, head } = result
+  const rows = measurements.map(({ status, dimension, name }) => [status, dimension, oneLine(name, 80)])
   return paragraphs(
     paint("bold", verified ? paint("green", "Verified") : paint("red", "Not verified")),
     lines(...problemLines(result)),
@@ -14,7 +15,7 @@ export function verificationScreen(result: DecisionVerifyOutput): string {
       table(["Status", "Dimension", "Measurement"], rows, (cell, column) =>
         column === 0 ? paint(TONES[cell.trim() as keyof typeof TONES], cell) : cell
       ),
-    lines(...notes),
+    lines(...notes, ...warnings.map((warning) => `${paint("yellow", "Warning")}: ${oneLine(warning, 400)}`)),
     head && paint("dim", `Checked against ${head.runId}${base ? `, with the baseline ${base.runId}` : ""}.`)
   )
 }

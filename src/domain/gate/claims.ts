@@ -1,5 +1,6 @@
 import type { Measurement } from "../../../generated/decision.js"
 import type { CheckedMeasurement } from "../../../generated/local-tools.js"
+import { oneLine } from "../text.js"
 import { DECIMALS, type DimensionName, deltaOf, type Figure, isMeasured, measurementOf } from "./figures.js"
 import type { Unit } from "./wording.js"
 
@@ -54,17 +55,28 @@ function written(claim: number | string, unit: string): Written | undefined {
     .replace(/(?<=\d),(?=\d{3}\b)/g, "")
   const fraction = /^(\d+) ?(?:\/|of) ?([1-9]\d*)$/.exec(text)
   if (fraction) return { value: Number(fraction[1]) / Number(fraction[2]), slack: 5e-5, unit: "" }
-  const [, sign = "", digits, decimals = "", exponent = "0", suffix] =
-    /^([+-]?)\$?(\d*(?:\.(\d+)|\d))(?:e([+-]?\d+))? ?([a-z% ]*)$/i.exec(text) ?? []
+  const [, sign = "", dollar, digits, decimals = "", exponent = "0", suffix] =
+    /^([+-]?)(\$)?(\d*(?:\.(\d+)|\d))(?:e([+-]?\d+))? ?([a-z% ]*)$/i.exec(text) ?? []
   if (digits === undefined) return undefined
   return {
     value: Number(`${sign}${digits}e${exponent}`),
-    slack: 0.5 * 10 ** (Number(exponent) - decimals.length),
-    unit: (suffix || unit).toLowerCase()
+    // An exponent buys no slack, or 0e9 would agree with anything.
+    slack: 0.5 * 10 ** Math.min(0, Number(exponent) - decimals.length),
+    unit: (dollar || suffix || unit).trim().toLowerCase()
   }
 }
 
-const PERCENT = /^(?:%|pct|percent|pp|pts?|(?:percentage )?points?)$/
+/** What a written unit measures, and its size in ours. Any other word, such as "tokens", changes nothing. */
+const UNITS: ReadonlyArray<readonly [spelling: RegExp, measures: Unit | "other", size: number]> = [
+  [/^(?:%|pct|percent(?:age)?|pp|pts?|(?:percentage )?points?)$/, "rate", 0.01],
+  [/^(?:ratio|fraction)$/, "rate", 1],
+  [/^(?:ms|milliseconds?)\b/, "ms", 1],
+  [/^(?:s|secs?|seconds?)\b/, "ms", 1000],
+  [/^(?:mins?|minutes?)\b/, "ms", 60_000],
+  [/^(?:\$|usd|dollars?)/, "usd", 1],
+  [/^cents?\b/, "usd", 0.01],
+  [/^(?:[€£¥]|(?:eur|euros?|gbp|jpy|[uµn]s|(?:micro|nano)seconds?|hours?)\b)/, "other", 1]
+]
 
 function agrees(
   { value, slack, unit: stated }: Written,
@@ -72,17 +84,20 @@ function agrees(
   unit: Unit,
   changeFrom: number | null
 ): boolean {
-  const scale = PERCENT.test(stated) ? 0.01 : unit === "ms" && /^s(?:ec|econds?)?$/.test(stated) ? 1000 : 1
+  const [, measures = unit, size = 1] = UNITS.find(([spelling]) => spelling.test(stated)) ?? []
   // A change in milliseconds or dollars that is written as a share is relative to the baseline.
-  const isRelative = unit !== "rate" && (PERCENT.test(stated) || stated === "ratio") && changeFrom !== null
-  // JSON forgets the zeros of 1.00, and a rate of 0.6 must not pass for 1, nor a small cost for none.
+  const isRelative = measures === "rate" && unit !== "rate" && changeFrom !== null
+  if (measures !== unit && !isRelative) return false
+  // JSON forgets the zeros of 1.00, and a rate of 0.6 must not pass for 1, nor a small cost or delay for none.
   const widest =
-    unit === "rate" && scale === 1 && slack === 0.5
-      ? 0.005
-      : unit === "usd" && value === 0
-        ? 0.5 * 10 ** -DECIMALS.usd
-        : slack * scale
-  return Math.abs(value * scale - (isRelative ? recorded / changeFrom : recorded)) <= widest * (1 + 1e-9)
+    measures === "rate"
+      ? slack === 0.5
+        ? 0.005
+        : slack * size
+      : value === 0
+        ? Math.min(slack * size, unit === "usd" ? 0.5 * 10 ** -DECIMALS.usd : 0.5)
+        : slack * size
+  return Math.abs(value * size - (isRelative ? recorded / changeFrom : recorded)) <= widest * (1 + 1e-9)
 }
 
 type Verdict = Pick<CheckedMeasurement, "status" | "message">
@@ -98,31 +113,40 @@ function against(claim: Measurement, figure: Figure): Verdict {
     ...(threshold !== undefined && { threshold })
   }
   const shown = measurementOf(figure)
-  let [checked, unreadable] = [0, 0]
+  const isSlice = figure.dimension === "protectedSlices"
+  let describesCandidate = isSlice && claim.passed !== undefined
+  let hasWords = false
   for (const [field, recorded] of Object.entries(record) as Array<[keyof typeof record, number | null]>) {
     const claimed = claim[field]
     if (claimed === undefined) continue
+    if (!/\p{N}/u.test(String(claimed))) {
+      hasWords ||= recorded !== null
+      continue
+    }
     if (recorded === null)
-      return { status: "unsupported", message: `gives a ${field}, but the baseline recorded no ${figure.name}.` }
-    const number = written(claimed, unit)
-    if (number && !agrees(number, recorded, figure.unit, field === "delta" ? baseline : null))
       return {
-        status: "contradicted",
-        message: `gives the ${field} as ${JSON.stringify(claimed)}, but the record has ${shown[field === "value" ? "candidate" : field]}.`
+        status: "unsupported",
+        message: `gives a ${field}, but the baseline recorded no ${oneLine(figure.name, 80)}.`
       }
-    if (number) checked += Number(field !== "threshold")
-    else unreadable++
+    // A figure that can't be read fails too, or "about 99%" would be a way round the check.
+    const number = written(claimed, unit)
+    if (!number || !agrees(number, recorded, figure.unit, field === "delta" ? baseline : null)) {
+      const given = `${oneLine(JSON.stringify(claimed), 80)}${number ? "" : ", which is not one plain number"}`
+      const actual = `${shown[field === "value" ? "candidate" : field]}${shown.unit ? ` ${shown.unit}` : ""}`
+      return { status: "contradicted", message: `gives the ${field} as ${given}, but the record has ${actual}.` }
+    }
+    describesCandidate ||= field !== "baseline" && field !== "threshold"
   }
   // Outside a slice, "passed" may be by a stricter standard than ours, but not by a laxer one.
-  const isSlice = figure.dimension === "protectedSlices"
   if (claim.passed === !figure.passed && figure.passed !== undefined && (isSlice || claim.passed))
     return {
       status: "contradicted",
       message: `gives passed as ${claim.passed}, but by the record it is ${figure.passed}.`
     }
-  return unreadable === 0 && (checked > 0 || isSlice)
+  if (hasWords) return { status: "unchecked", message: "gives words where the record has a number." }
+  return describesCandidate
     ? { status: "confirmed" }
-    : { status: "unchecked", message: "has no figure that can be read as a number." }
+    : { status: "unchecked", message: "gives no figure for the candidate." }
 }
 
 export interface CheckedClaim extends CheckedMeasurement {
@@ -136,16 +160,25 @@ export function checkClaim(
   all: ReadonlyArray<Figure>
 ): CheckedClaim {
   const figures = all.filter((figure) => figure.dimension === dimension)
-  const named = figuresNamed(claim.name, figures)
+  const own = figuresNamed(claim.name, figures)
+  // A figure is checked under whichever dimension it is filed. Not the pass rate: elsewhere, "score" means something else.
+  const named =
+    own.length > 0
+      ? own
+      : figuresNamed(
+          claim.name,
+          all.filter((figure) => figure.dimension !== "quality")
+        )
   const verdicts = named.filter(isMeasured).map((figure) => ({ ...against(claim, figure), figure }))
   const { figure, ...verdict } = verdicts.find(({ status }) => status === "confirmed") ?? verdicts[0] ?? unrecorded()
 
   function unrecorded(): Verdict & { readonly figure?: undefined } {
-    const inDollars =
-      dimension === "cost" &&
-      /usd|dollar|\$/i.test(JSON.stringify([claim.name, claim.unit, claim.value, claim.candidate]))
-    const couldBe = figures.some((figure) => isMeasured(figure) && (!inDollars || figure.unit === "usd"))
-    return named.length === 0 && couldBe
+    const inDollars = /usd|dollar|\$/i.test(
+      JSON.stringify([claim.name, claim.unit, claim.value, claim.baseline, claim.candidate, claim.delta])
+    )
+    const couldBe = (inDollars ? all.filter(({ unit }) => unit === "usd") : figures).some(isMeasured)
+    const vouchesForSlice = dimension === "protectedSlices" && claim.passed === true
+    return named.length === 0 && couldBe && !vouchesForSlice
       ? { status: "unchecked", message: "is not a name that evalwitness knows." }
       : {
           status: "unsupported",

@@ -3,8 +3,8 @@ import type { CheckedMeasurement } from "../../../generated/local-tools.js"
 import type { Issue } from "../../../generated/validation.js"
 import { DIMENSIONS } from "../../decision/findings.js"
 import { verdictFor } from "../../decision/verdicts.js"
-import { distinct } from "../collections.js"
-import { oneLine } from "../text.js"
+import { count, distinct } from "../collections.js"
+import { oneLine, plural } from "../text.js"
 import { type CheckedClaim, checkClaim } from "./claims.js"
 import { type Classified, RULES } from "./classify.js"
 import { explain } from "./explain.js"
@@ -22,7 +22,7 @@ type Release = Decision["releaseDecision"]
 
 const leniency = (release: Release): number => (release === "promote" ? 2 : release.startsWith("block") ? 0 : 1)
 
-function verdictIssues(
+export function verdictIssues(
   { releaseDecision: claimed }: Decision,
   classified: Classified
 ): Pick<Verification, "issues" | "notes"> {
@@ -56,16 +56,17 @@ function omissions(
   const hidden = distinct(measured.map(({ dimension }) => dimension)).filter(
     (name) => evidenceSummary[name].status === "not_measured"
   )
+  const checked = claims.filter(
+    ({ status, figure, dimension }) => status !== "unchecked" && figure?.dimension === dimension
+  )
+  const reported = new Set(checked.map(({ figure }) => figure))
   const dropped = measured.filter(
-    (figure) =>
-      figure.dimension === "protectedSlices" &&
-      !figure.passed &&
-      !claims.some((claim) => claim.figure === figure && claim.status !== "unchecked")
+    (figure) => figure.dimension === "protectedSlices" && !figure.passed && !reported.has(figure)
   )
   const unconfirmed = (["quality", "protectedSlices"] as const).filter(
     (name) =>
       releaseDecision === "promote" &&
-      !claims.some(({ dimension, status }) => dimension === name && status === "confirmed")
+      !checked.some(({ dimension, status }) => dimension === name && status === "confirmed")
   )
   return [
     ...hidden.map((name) => at(name, "is called not_measured, but the record measures it. Copy it from the draft.")),
@@ -83,6 +84,7 @@ export function verifyAgainst(decision: Decision, classified: Classified): Verif
       : []
   })
   const wrong = claims.filter(({ status }) => status === "contradicted" || status === "unsupported")
+  const unchecked = count(claims, ({ status }) => status === "unchecked")
   const { issues, notes } = verdictIssues(decision, classified)
   return {
     issues: [
@@ -91,7 +93,7 @@ export function verifyAgainst(decision: Decision, classified: Classified): Verif
       ...omissions(decision, figures, claims)
     ],
     measurements: claims.map(({ figure, ...claim }) => claim),
-    notes
+    notes: unchecked > 0 ? [...notes, `${plural(unchecked, "measurement")} could not be checked.`] : notes
   }
 }
 

@@ -1,16 +1,18 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import type { Decision } from "../../../generated/decision.js"
 import { contracts, type DecisionVerifyOutput } from "../../../generated/local-tools.js"
 import type { Issue } from "../../../generated/validation.js"
 import { validateDecision } from "../../decision/validate.js"
 import { distinct, sortBy } from "../../domain/collections.js"
-import { type Citation, citationsIn, verifyAgainst } from "../../domain/gate/verify.js"
+import { PASS } from "../../domain/gate/classify.js"
+import { type Citation, citationsIn, verdictIssues, verifyAgainst } from "../../domain/gate/verify.js"
 import { resolveRun } from "../../domain/references.js"
 import { byText, clipStrings } from "../../domain/text.js"
 import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
 import type { IndexedRun } from "../../sql/index-state.js"
-import { withIndex } from "../../sql/RunIndex.js"
+import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
 import { findRun } from "../find-run.js"
 import { defaultBase, judgeRuns } from "../judge-runs.js"
 
@@ -27,6 +29,33 @@ function citedRuns(citations: ReadonlyArray<Citation>, runs: ReadonlyArray<Index
   const candidate = head ?? all.findLast((run) => run !== base)
   return { issues, all, head: candidate, base: base ?? all.findLast((run) => run !== candidate) }
 }
+
+/** A decision may pick its baseline, but not so as to clear a candidate that the gate would stop. */
+const checkOwnBaseline = Effect.fnUntraced(function* (
+  snapshot: Snapshot,
+  decision: Decision,
+  candidate: IndexedRun,
+  baseline: IndexedRun
+) {
+  const usual = (yield* Effect.orElseSucceed(defaultBase(snapshot, candidate), () => undefined))?.run
+  if (usual === baseline) return { issues: [], notes: [] }
+  const refused = (why: string) => ({
+    issues: [
+      {
+        path: "/classification",
+        message: `rests on a baseline of its own choice, ${baseline.runId}, ${why} If that baseline is meant, pass it as the base.`
+      }
+    ],
+    notes: []
+  })
+  if (decision.releaseDecision === "promote" && baseline.runId > candidate.runId)
+    return refused("which is newer than the candidate.")
+  if (!usual) return { issues: [], notes: ["The decision chose its own baseline; the gate would have none."] }
+  const { classified, draft } = yield* judgeRuns(snapshot, candidate, usual)
+  return draft.exitCode !== PASS && verdictIssues(decision, classified).issues.length > 0
+    ? refused(`but against ${usual.runId} the gate gives ${draft.decision.classification}.`)
+    : { issues: [], notes: [`The decision chose its own baseline; the gate would use ${usual.runId}.`] }
+})
 
 function answer(whole: DecisionVerifyOutput): Answer<DecisionVerifyOutput> {
   const { issues, findings, measurements } = whole
@@ -53,18 +82,18 @@ export const decisionVerify = defineTool(contracts.decision_verify, ({ decision:
     Effect.fnUntraced(function* (snapshot) {
       const cited = citedRuns(citationsIn(decision), snapshot.runs)
       const candidate = head ? yield* findRun(snapshot, head) : (cited.head ?? snapshot.runs.at(-1))
-      // When the caller names the candidate, the decision doesn't get to choose what it is compared with.
+      // A cited baseline goes only with the candidate that it was cited for.
       const baseline = base ? yield* findRun(snapshot, base) : candidate === cited.head ? cited.base : undefined
       const { classified, draft } = yield* judgeRuns(snapshot, candidate, baseline, intent)
       const checked = verifyAgainst(decision, classified)
 
-      const usual =
-        candidate && baseline && !base
-          ? yield* Effect.orElseSucceed(defaultBase(snapshot, candidate), () => undefined)
-          : undefined
+      const choice =
+        candidate && baseline && !base && draft.head
+          ? yield* checkOwnBaseline(snapshot, decision, candidate, baseline)
+          : { issues: [], notes: [] }
       const newest = snapshot.runs.findLast(({ suite }) => suite === candidate?.suite)
       const unused = cited.all.filter(({ runId }) => runId !== draft.base?.runId && runId !== draft.head?.runId)
-      const problems = [...cited.issues, ...checked.issues]
+      const problems = [...cited.issues, ...choice.issues, ...checked.issues]
       return answer({
         verified: problems.length + findings.length === 0,
         rule: draft.rule,
@@ -75,9 +104,8 @@ export const decisionVerify = defineTool(contracts.decision_verify, ({ decision:
         measurements: checked.measurements,
         notes: [
           ...checked.notes,
-          ...(usual && usual.run !== baseline
-            ? [`The decision chose its own baseline; the gate would use ${usual.run.runId}.`]
-            : []),
+          ...choice.notes,
+          ...(candidate && !draft.head ? [`The intent "${intent.intent}" was taken on trust: no run was judged.`] : []),
           ...(!head && newest !== candidate ? [`The suite has a newer run than the one cited: ${newest?.runId}.`] : []),
           ...unused.slice(0, 3).map(({ runId }) => `The decision also cites ${runId}, which was not used.`)
         ],
