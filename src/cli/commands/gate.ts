@@ -36,7 +36,13 @@ export const gate = Command.make(
         if (markdown && flags.json) return yield* new InvalidInput({ message: "Pass --markdown or --json, not both." })
         const drafted = yield* callTool(contracts.decision_draft, { base, head, intent, reason })
         const heldBack = strict && drafted.exitCode === PASS && drafted.decision.releaseDecision !== "promote"
-        const draft = heldBack ? { ...drafted, exitCode: NEEDS_A_LOOK } : drafted
+        const draft = heldBack
+          ? {
+              ...drafted,
+              exitCode: NEEDS_A_LOOK,
+              explanation: `${drafted.explanation} With --strict, only promote passes.`
+            }
+          : drafted
         yield* markdown ? print(pullRequestComment(draft)) : report(draft, flags.json, gateScreen)
         yield* exitWith(draft.exitCode)
       })

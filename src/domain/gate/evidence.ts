@@ -53,6 +53,9 @@ export function evalEvidence(suite: string, { key, id, tags, sources, cells, att
 
 export const cellsOf = ({ evals }: RunEvidence): Array<CellEvidence> => evals.flatMap(({ cells }) => cells)
 
+/** How many of an eval's cells were not wholly skipped. */
+export const cellsRun = ({ cells }: EvalEvidence): number => count(cells, ({ counted, errors }) => counted + errors > 0)
+
 type Counts = Pick<RunHeader["summary"], "pass" | "fail" | "infraError">
 
 export const errorRate = ({ pass, fail, infraError }: Counts): number | null =>

@@ -2,7 +2,7 @@ import { sourceChanges } from "../changes.js"
 import { distinct, present, sum } from "../collections.js"
 import { plural } from "../text.js"
 import type { Assessment } from "./classify.js"
-import { cellsOf, type RunEvidence } from "./evidence.js"
+import { cellsOf, cellsRun, type RunEvidence } from "./evidence.js"
 import { names } from "./wording.js"
 
 /** What makes a comparison unfair. These are warnings: none changes the verdict. */
@@ -30,7 +30,7 @@ export function unfairness({ base, head, evals, cells }: Assessment): Array<stri
   )
   const edited = [...edits, ...differing("sources")]
   const unjudged = cells.filter(({ slices, head }) => slices.length > 0 && head.counted === 0 && head.errors > 0)
-  const dropped = evals.shared.filter(([before, after]) => after.cells.length < before.cells.length)
+  const dropped = evals.shared.filter(([before, after]) => cellsRun(after) > 0 && cellsRun(after) < cellsRun(before))
 
   return present([
     base && base.suite !== head.suite

@@ -2,7 +2,7 @@ import { distinct, sum } from "../collections.js"
 import type { Tally } from "../intervals.js"
 import { mean } from "../statistics.js"
 import { type CellPair, type Comparison, type HeadCell, hasFallen, rateOf } from "./comparison.js"
-import type { EvalEvidence } from "./evidence.js"
+import { cellsRun, type EvalEvidence } from "./evidence.js"
 import { chanceOfBreaks, chanceOfFall, chanceOfRise, fellAlone, isBroken } from "./exact-tests.js"
 import type { Slice } from "./policy.js"
 
@@ -109,8 +109,7 @@ export interface Coverage {
 }
 
 export function coverageOf({ base, slices, evals, cells }: Comparison): Coverage {
-  const ran = (evaluation: EvalEvidence): boolean =>
-    evaluation.cells.some(({ counted, errors }) => counted + errors > 0)
+  const ran = (evaluation: EvalEvidence): boolean => cellsRun(evaluation) > 0
   const mattered = (evaluation: EvalEvidence): boolean =>
     evaluation.cells.some(({ pass, counted }) => pass < counted) ||
     (ran(evaluation) && slices.some(({ holds }) => holds(evaluation)))

@@ -1,0 +1,120 @@
+import { expect, it } from "vitest"
+import { draftFor, each, gateProject } from "../support/gate.js"
+import { at, many, reevalProject } from "../support/reeval.js"
+import { runId } from "../support/runs.js"
+
+const [good, bad] = [many(5, "ppp"), many(5, "fff")]
+const [one, two] = ["a", "b"].map((digit) => at(digit.repeat(40)))
+const logOf = (commandId, model = "small") => ({ origin: { commandId }, stack: { harnesses: [{ id: model, model }] } })
+
+it.each([
+  ["the nearest earlier run", [good, good, good], 2],
+  ["a run of the same suite", [good, [good, { suite: "other" }], good], 1],
+  ["a valid run over one with errors", [good, many(5, "pee"), good], 1],
+  ["a finished run over an interrupted one", [good, [good, { status: "interrupted" }], good], 1],
+  [
+    "another command's log",
+    [
+      [good, logOf("x")],
+      [good, logOf("y")],
+      [good, logOf("y")]
+    ],
+    1
+  ],
+  [
+    "that command's log of the same model",
+    [
+      [good, logOf("x")],
+      [good, logOf("x", "large")],
+      [good, logOf("y")]
+    ],
+    1
+  ],
+  [
+    "another commit over a retry",
+    [
+      [good, one],
+      [bad, two],
+      [bad, two]
+    ],
+    1
+  ],
+  [
+    "the same commit, for uncommitted changes",
+    [
+      [good, one],
+      [good, two],
+      [bad, { git: { ...two.git, dirty: true } }]
+    ],
+    2
+  ],
+  [
+    "a retry when nothing else is left",
+    [
+      [good, two],
+      [good, two]
+    ],
+    1
+  ]
+])("compares with %s", async (_, runs, n) => {
+  expect((await draftFor(runs)).base).toEqual({ runId: runId(n), chosen: "nearest" })
+})
+
+it("prefers a named base to the accepted one, and that to the nearest", async () => {
+  const { cli, call } = gateProject([good, bad, bad, bad])
+  await cli(["baseline", "accept", runId(1), "--reason", "Released"])
+  expect(await call("decision_draft")).toMatchObject({ exitCode: 1, base: { runId: runId(1), chosen: "accepted" } })
+  expect(await call("decision_draft", { base: runId(2) })).toMatchObject({
+    exitCode: 0,
+    base: { runId: runId(2), chosen: "named" }
+  })
+})
+
+it.each([
+  ["a changed judge", ["small", "large"].map((model) => [good, { stack: { judge: { model } } }]), /judge changed/],
+  [
+    "cached repeats",
+    [good, { ...good, a: each("ppp", { cached: true }) }],
+    /3 repeated attempts of the candidate came from a cache/
+  ],
+  [
+    "a commit run until it passed",
+    [
+      [good, one],
+      [bad, two],
+      [good, two]
+    ],
+    /same commit was run before, with more failures in 1 run/
+  ]
+])("warns of %s", async (_, runs, warning) => {
+  expect((await draftFor(runs)).warnings).toEqual([expect.stringMatching(warning)])
+})
+
+it("warns of a changed assertion, and names its file and eval", async () => {
+  const runs = ["1", "2"].map((hash) => ({
+    refund: { cells: { "a/-/b": "ppp" }, sources: { "refund.eval.ts": hash } }
+  }))
+  const { warnings } = await reevalProject(...runs).call("decision_draft")
+  expect(warnings).toEqual([expect.stringMatching(/changed \(refund\.eval\.ts\).*: refund\.$/)])
+})
+
+it.each([
+  ["dropped", {}],
+  ["skipped", { "b/-/b": "sss" }]
+])("warns when one of an eval's models is %s", async (_, second) => {
+  const runs = [{ "b/-/b": "fff" }, second].map((cells) => ({ refund: { cells: { "a/-/a": "ppp", ...cells } } }))
+  const { warnings } = await reevalProject(...runs).call("decision_draft")
+  expect(warnings).toEqual(["These evals now run on fewer models or prompts: refund."])
+})
+
+it("has no warning for a fair comparison, even with a single attempt from a cache", async () => {
+  const evals = { a: each("p", { cached: true }) }
+  expect(
+    (
+      await draftFor([
+        [evals, one],
+        [evals, two]
+      ])
+    ).warnings
+  ).toEqual([])
+})
