@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { Checks, type SampleCheck } from "./samples/checks.js"
 import { checkDecisions } from "./samples/decisions.js"
+import { checkGate } from "./samples/gate.js"
 import { checkInspect } from "./samples/inspect.js"
 import { checkJunit } from "./samples/junit.js"
 import { checkPromptfoo } from "./samples/promptfoo.js"
@@ -13,6 +14,7 @@ import { BINARY } from "./support/binary.js"
 const FOLDERS: Readonly<Record<string, SampleCheck>> = {
   reeval: checkReeval,
   decisions: checkDecisions,
+  gate: checkGate,
   junit: checkJunit,
   inspect: checkInspect,
   promptfoo: checkPromptfoo
