@@ -1,8 +1,10 @@
-/** Builds the binary into dist/bin and the library into dist/lib. */
+/** Builds the binary into dist/bin, the library into dist/lib, and the catalog of documentation pages. */
 import { spawn } from "node:child_process"
 import { once } from "node:events"
-import { rmSync } from "node:fs"
+import { rmSync, writeFileSync } from "node:fs"
 import { build } from "esbuild"
+import { PAGES_FILE } from "../src/tools/docs/pages.js"
+import { readPages } from "./support/read-pages.js"
 
 rmSync("dist", { recursive: true, force: true })
 
@@ -29,6 +31,8 @@ await build({
   banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
   logLevel: "warning"
 })
+
+writeFileSync(PAGES_FILE, JSON.stringify(readPages(".")))
 
 const [status] = await library
 process.exitCode = status ?? 1

@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs"
+import { packageFile } from "../../package-files.js"
+
+export interface Page {
+  /** "readme", or the page's place under docs/ without ".md". It is only ever looked up, never opened. */
+  readonly slug: string
+  readonly title: string
+  readonly summary: string
+  readonly uri: string
+  readonly markdown: string
+}
+
+/** Written by `npm run build`. */
+export const PAGES_FILE: string = packageFile("dist", "pages.json")
+
+let pages: ReadonlyArray<Page> | undefined
+
+export function allPages(): ReadonlyArray<Page> {
+  pages ??= JSON.parse(readFileSync(PAGES_FILE, "utf8")) as ReadonlyArray<Page>
+  return pages
+}
+
+export const pageNamed = (slug: string): Page | undefined => allPages().find((page) => page.slug === slug)
