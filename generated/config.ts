@@ -23,6 +23,14 @@ export interface LimitSettings {
   readonly sqlMaxRows?: number | undefined
   /** A SQL query's rows, as JSON. */
   readonly sqlMaxResultBytes?: number | undefined
+  /** A run pushed to the remote server, as its record. */
+  readonly maxUploadBytes?: number | undefined
+  /** Requests to the legacy Tool API, for each token and UTC day. */
+  readonly toolApiCallsPerDay?: number | undefined
+  /** Projects whose indexes a remote server keeps open. */
+  readonly maxOpenIndexes?: number | undefined
+  /** A remote server's indexes on disk. Open ones are kept even above it. */
+  readonly maxCacheBytes?: number | undefined
 }
 
 export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
@@ -35,7 +43,11 @@ export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
   sqlTimeoutMs: Schema.optional(K.number({ integer: true, minimum: 1 })),
   sqlMaxMemoryBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
   sqlMaxRows: Schema.optional(K.number({ integer: true, minimum: 1 })),
-  sqlMaxResultBytes: Schema.optional(K.number({ integer: true, minimum: 1 }))
+  sqlMaxResultBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  maxUploadBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  toolApiCallsPerDay: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  maxOpenIndexes: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  maxCacheBytes: Schema.optional(K.number({ integer: true, minimum: 1 }))
 })
 
 /** How Inspect's scores become outcomes. */

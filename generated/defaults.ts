@@ -9,7 +9,11 @@ export const defaultLimits = {
   sqlTimeoutMs: 2000,
   sqlMaxMemoryBytes: 268435456,
   sqlMaxRows: 1000,
-  sqlMaxResultBytes: 16777216
+  sqlMaxResultBytes: 16777216,
+  maxUploadBytes: 268435456,
+  toolApiCallsPerDay: 100000,
+  maxOpenIndexes: 16,
+  maxCacheBytes: 21474836480
 }
 
 export const defaultPolicy = {

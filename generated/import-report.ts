@@ -12,6 +12,9 @@ export interface ImportedRun {
   readonly duplicate: boolean
   readonly summary: Summary
   readonly warnings?: ReadonlyArray<string> | undefined
+  /** From `push`: the run's id on the server. */
+  readonly id?: number | undefined
+  readonly evaluationId?: number | undefined
 }
 
 export const ImportedRun: Schema.Schema<ImportedRun> = K.struct("preserve", {
@@ -21,7 +24,9 @@ export const ImportedRun: Schema.Schema<ImportedRun> = K.struct("preserve", {
   suite: K.anyText,
   duplicate: K.boolean,
   summary: Summary,
-  warnings: Schema.optional(K.list(K.anyText))
+  warnings: Schema.optional(K.list(K.anyText)),
+  id: Schema.optional(K.number({ integer: true })),
+  evaluationId: Schema.optional(K.number({ integer: true }))
 })
 
 /** What `evalwitness import --json` prints. */

@@ -1,7 +1,134 @@
 // Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
 import * as Schema from "effect/Schema"
 import * as K from "./keywords.js"
-import { Cut } from "./common.js"
+import { Cut, Warnings } from "./common.js"
+import { EvidenceSummary, Decision } from "./decision.js"
+import { Rule } from "./local-tools.js"
+
+export interface BaselineRow {
+  readonly version: number
+  readonly runId: number
+  readonly sourceRunId: string
+  readonly previousRunId: number | null
+  readonly acceptedAt: string
+  readonly acceptedBy: string
+  readonly reason: string
+  readonly commit: string | null
+  readonly contentHash: string
+  readonly passRate: number | null
+  readonly passRateDelta: number | null
+  readonly casesAdded: number
+  readonly casesRemoved: number
+  readonly warnings: ReadonlyArray<"pass_rate_lowered" | "failing_cases_removed" | "protected_slice_failing">
+}
+
+export const BaselineRow: Schema.Schema<BaselineRow> = K.struct("preserve", {
+  version: K.number({ integer: true }),
+  runId: K.number({ integer: true }),
+  sourceRunId: K.anyText,
+  previousRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  acceptedAt: K.anyText,
+  acceptedBy: K.anyText,
+  reason: K.anyText,
+  commit: Schema.Union(K.anyText, K.nothing),
+  contentHash: K.anyText,
+  passRate: Schema.Union(K.number(), K.nothing),
+  passRateDelta: Schema.Union(K.number(), K.nothing),
+  casesAdded: K.number({ integer: true }),
+  casesRemoved: K.number({ integer: true }),
+  warnings: K.list(K.oneOf("pass_rate_lowered", "failing_cases_removed", "protected_slice_failing"))
+})
+
+export interface BaselineLineageInput {
+  /** From evaluations.list. */
+  readonly evaluationId: number | string
+  /** 1 to 50 (default 20). */
+  readonly limit?: number | undefined
+  /** The previous page's nextCursor. */
+  readonly cursor?: string | undefined
+}
+
+export const BaselineLineageInput: Schema.Schema<BaselineLineageInput> = K.struct("error", {
+  evaluationId: Schema.Union(
+    K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
+    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 })),
+  cursor: Schema.optional(K.anyText)
+})
+
+export interface BaselineLineageOutput {
+  readonly evaluationId: number
+  readonly current: BaselineRow | null
+  readonly history: ReadonlyArray<BaselineRow>
+  readonly total: number
+  readonly nextCursor: string | null
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const BaselineLineageOutput: Schema.Schema<BaselineLineageOutput> = K.struct("preserve", {
+  evaluationId: K.number({ integer: true }),
+  current: Schema.Union(BaselineRow, K.nothing),
+  history: K.list(BaselineRow),
+  total: K.number({ integer: true }),
+  nextCursor: Schema.Union(K.anyText, K.nothing),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
+
+export interface ConnectorReport {
+  readonly key: string
+  readonly kind: "store" | "upload_key"
+  readonly projectKey: string | null
+  readonly status: "ok" | "degraded" | "failing" | "idle"
+  readonly checkedAt: string
+  readonly lastRunAt: string | null
+  readonly importedCount: number
+  readonly rejectedCount: number
+  readonly lastError: string | null
+  readonly advice: string
+}
+
+export const ConnectorReport: Schema.Schema<ConnectorReport> = K.struct("preserve", {
+  key: K.anyText,
+  kind: K.oneOf("store", "upload_key"),
+  projectKey: Schema.Union(K.anyText, K.nothing),
+  status: K.oneOf("ok", "degraded", "failing", "idle"),
+  checkedAt: K.anyText,
+  lastRunAt: Schema.Union(K.anyText, K.nothing),
+  importedCount: K.number({ integer: true }),
+  rejectedCount: K.number({ integer: true }),
+  lastError: Schema.Union(K.anyText, K.nothing),
+  advice: K.anyText
+})
+
+export interface ConnectorHealthInput {
+  /** store, or a key's prefix. */
+  readonly connectorKey?: string | undefined
+}
+
+export const ConnectorHealthInput: Schema.Schema<ConnectorHealthInput> = K.struct("error", {
+  connectorKey: Schema.optional(K.anyText)
+})
+
+export interface ConnectorHealthOutput {
+  readonly connectorKey: string | null
+  readonly configured: boolean
+  readonly reports: ReadonlyArray<ConnectorReport>
+  readonly total: number
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const ConnectorHealthOutput: Schema.Schema<ConnectorHealthOutput> = K.struct("preserve", {
+  connectorKey: Schema.Union(K.anyText, K.nothing),
+  configured: K.boolean,
+  reports: K.list(ConnectorReport),
+  total: K.number({ integer: true }),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
 
 export interface DocsSearchInput {
   /** Words that must all appear, in any case. At most 200 characters. */
@@ -40,7 +167,562 @@ export const DocsSearchOutput: Schema.Schema<DocsSearchOutput> = K.struct("prese
   deepLink: K.anyText
 })
 
+export interface EvaluationRow {
+  readonly id: number
+  readonly projectKey: string
+  readonly name: string
+  readonly status: "draft" | "active" | "archived"
+  readonly sourceFormat: string | null
+  readonly runCount: number
+  readonly latestRunId: number | null
+  readonly baselineRunId: number | null
+  readonly createdAt: string
+  readonly updatedAt: string
+}
+
+export const EvaluationRow: Schema.Schema<EvaluationRow> = K.struct("preserve", {
+  id: K.number({ integer: true }),
+  projectKey: K.anyText,
+  name: K.anyText,
+  status: K.oneOf("draft", "active", "archived"),
+  sourceFormat: Schema.Union(K.anyText, K.nothing),
+  runCount: K.number({ integer: true }),
+  latestRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  baselineRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  createdAt: K.anyText,
+  updatedAt: K.anyText
+})
+
+export interface EvaluationsListInput {
+  /** 1 to 50 (default 20). */
+  readonly limit?: number | undefined
+  /** The previous page's nextCursor. */
+  readonly cursor?: string | undefined
+  /** Default: all. */
+  readonly status?: "draft" | "active" | "archived" | undefined
+  /** Only this project. */
+  readonly projectKey?: string | undefined
+}
+
+export const EvaluationsListInput: Schema.Schema<EvaluationsListInput> = K.struct("error", {
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 })),
+  cursor: Schema.optional(K.anyText),
+  status: Schema.optional(K.oneOf("draft", "active", "archived")),
+  projectKey: Schema.optional(K.anyText)
+})
+
+export interface EvaluationsListOutput {
+  readonly evaluations: ReadonlyArray<EvaluationRow>
+  readonly total: number
+  readonly nextCursor: string | null
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const EvaluationsListOutput: Schema.Schema<EvaluationsListOutput> = K.struct("preserve", {
+  evaluations: K.list(EvaluationRow),
+  total: K.number({ integer: true }),
+  nextCursor: Schema.Union(K.anyText, K.nothing),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
+
+export interface ProjectSummary {
+  readonly key: string
+  readonly name: string
+  readonly sourceFormats: ReadonlyArray<string>
+  readonly runCount: number
+  readonly lastRunAt: string | null
+  readonly protectedSlices: ReadonlyArray<string>
+}
+
+export const ProjectSummary: Schema.Schema<ProjectSummary> = K.struct("preserve", {
+  key: K.anyText,
+  name: K.anyText,
+  sourceFormats: K.list(K.anyText),
+  runCount: K.number({ integer: true }),
+  lastRunAt: Schema.Union(K.anyText, K.nothing),
+  protectedSlices: K.list(K.anyText)
+})
+
+export interface ProjectInspectInput {
+  /** Only this project. */
+  readonly projectKey?: string | undefined
+}
+
+export const ProjectInspectInput: Schema.Schema<ProjectInspectInput> = K.struct("error", {
+  projectKey: Schema.optional(K.anyText)
+})
+
+export interface ProjectInspectOutput {
+  readonly organizationId: number
+  readonly projectKey: string | null
+  readonly evaluations: ReadonlyArray<EvaluationRow>
+  /** Rows returned. */
+  readonly evaluationCount: number
+  readonly totalEvaluations: number
+  readonly projects: ReadonlyArray<ProjectSummary>
+  readonly totalProjects: number
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const ProjectInspectOutput: Schema.Schema<ProjectInspectOutput> = K.struct("preserve", {
+  organizationId: K.number({ integer: true }),
+  projectKey: Schema.Union(K.anyText, K.nothing),
+  evaluations: K.list(EvaluationRow),
+  evaluationCount: K.number({ integer: true }),
+  totalEvaluations: K.number({ integer: true }),
+  projects: K.list(ProjectSummary),
+  totalProjects: K.number({ integer: true }),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
+
+export interface PlanStep {
+  readonly title: string
+  readonly why: string
+  readonly command: string | null
+  readonly done: boolean
+}
+
+export const PlanStep: Schema.Schema<PlanStep> = K.struct("preserve", {
+  title: K.anyText,
+  why: K.anyText,
+  command: Schema.Union(K.anyText, K.nothing),
+  done: K.boolean
+})
+
+export interface ProjectPlanInput {
+  /** repository (default): get runs in. evaluation: baselines and slices. trace: transcripts, latency and cost. */
+  readonly target?: "repository" | "evaluation" | "trace" | undefined
+  /** Only this project. */
+  readonly projectKey?: string | undefined
+}
+
+export const ProjectPlanInput: Schema.Schema<ProjectPlanInput> = K.struct("error", {
+  target: Schema.optional(K.oneOf("repository", "evaluation", "trace")),
+  projectKey: Schema.optional(K.anyText)
+})
+
+export interface ProjectPlanOutput {
+  readonly target: "repository" | "evaluation" | "trace"
+  readonly mutates: false
+  readonly steps: ReadonlyArray<PlanStep>
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const ProjectPlanOutput: Schema.Schema<ProjectPlanOutput> = K.struct("preserve", {
+  target: K.oneOf("repository", "evaluation", "trace"),
+  mutates: K.oneOf(false),
+  steps: K.list(PlanStep),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
+
+export interface FailedCase {
+  readonly caseKey: string
+  readonly name: string
+  /** Its protected slices. */
+  readonly slices: ReadonlyArray<string>
+  readonly outcome: "fail" | "error"
+  /** Passes over counted attempts. */
+  readonly passes: string
+  readonly failedChecks: ReadonlyArray<{
+    readonly name: string
+    readonly message: string | null
+  }>
+  readonly change: "new_failure" | "still_failing" | "new_case" | null
+}
+
+export const FailedCase: Schema.Schema<FailedCase> = K.struct("preserve", {
+  caseKey: K.anyText,
+  name: K.anyText,
+  slices: K.list(K.anyText),
+  outcome: K.oneOf("fail", "error"),
+  passes: K.anyText,
+  failedChecks: K.list(K.struct("preserve", { name: K.anyText, message: Schema.Union(K.anyText, K.nothing) })),
+  change: Schema.Union(K.oneOf("new_failure", "still_failing", "new_case"), K.nothing)
+})
+
+export interface Lineage {
+  readonly connectorKey: string | null
+  readonly sourceFormat: string
+  readonly fileName: string | null
+  readonly contentHash: string | null
+  readonly importedAt: string
+  readonly warnings: ReadonlyArray<string>
+}
+
+export const Lineage: Schema.Schema<Lineage> = K.struct("preserve", {
+  connectorKey: Schema.Union(K.anyText, K.nothing),
+  sourceFormat: K.anyText,
+  fileName: Schema.Union(K.anyText, K.nothing),
+  contentHash: Schema.Union(K.anyText, K.nothing),
+  importedAt: K.anyText,
+  warnings: K.list(K.anyText)
+})
+
+export interface RunExplainInput {
+  /** From runs.list. */
+  readonly runId: number | string
+  /** A run of the same evaluation. Default: the accepted baseline, else the nearest earlier run. */
+  readonly baselineRunId?: number | string | undefined
+  /** Failed cases, 1 to 50 (default 20). */
+  readonly limit?: number | undefined
+}
+
+export const RunExplainInput: Schema.Schema<RunExplainInput> = K.struct("error", {
+  runId: Schema.Union(
+    K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
+    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+  ),
+  baselineRunId: Schema.optional(
+    Schema.Union(
+      K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
+      K.text({ pattern: "^[1-9]\\d{0,14}$" })
+    )
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 }))
+})
+
+export interface Regression {
+  readonly baselineRunId: number
+  /** Over the cells that both runs have. */
+  readonly passRateDelta: number | null
+  readonly newlyFailing: number
+  readonly newlyPassing: number
+  readonly failedSlices: ReadonlyArray<string>
+}
+
+export const Regression: Schema.Schema<Regression> = K.struct("preserve", {
+  baselineRunId: K.number({ integer: true }),
+  passRateDelta: Schema.Union(K.number(), K.nothing),
+  newlyFailing: K.number({ integer: true }),
+  newlyPassing: K.number({ integer: true }),
+  failedSlices: K.list(K.anyText)
+})
+
+export interface RunRow {
+  readonly id: number
+  readonly sourceRunId: string | null
+  readonly sourceFormat: string | null
+  readonly status: "pending" | "running" | "completed" | "failed"
+  readonly environment: string
+  readonly startedAt: string | null
+  readonly completedAt: string | null
+  readonly commit: string | null
+  readonly branch: string | null
+  readonly model: string | null
+  readonly totalCases: number | null
+  readonly passedCases: number | null
+  readonly failedCases: number | null
+  readonly erroredCases: number | null
+  readonly skippedCases: number | null
+  /** Over attempts that passed or failed. */
+  readonly passRate: number | null
+  readonly attempts: number | null
+  readonly isBaseline: boolean
+  readonly regression: Regression | null
+}
+
+export const RunRow: Schema.Schema<RunRow> = K.struct("preserve", {
+  id: K.number({ integer: true }),
+  sourceRunId: Schema.Union(K.anyText, K.nothing),
+  sourceFormat: Schema.Union(K.anyText, K.nothing),
+  status: K.oneOf("pending", "running", "completed", "failed"),
+  environment: K.anyText,
+  startedAt: Schema.Union(K.anyText, K.nothing),
+  completedAt: Schema.Union(K.anyText, K.nothing),
+  commit: Schema.Union(K.anyText, K.nothing),
+  branch: Schema.Union(K.anyText, K.nothing),
+  model: Schema.Union(K.anyText, K.nothing),
+  totalCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  passedCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  failedCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  erroredCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  skippedCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  passRate: Schema.Union(K.number(), K.nothing),
+  attempts: Schema.Union(K.number({ integer: true }), K.nothing),
+  isBaseline: K.boolean,
+  regression: Schema.Union(Regression, K.nothing)
+})
+
+export interface RunExplainOutput {
+  readonly explanation: string
+  readonly rule: Rule
+  readonly next: string
+  readonly run: RunRow
+  readonly failedCases: ReadonlyArray<FailedCase>
+  readonly failedCaseCount: number
+  readonly comparison: {
+    readonly baselineRunId: number
+    readonly chosen?: "named" | "accepted" | "nearest" | undefined
+    readonly paired: number
+    readonly newlyFailing: number
+    readonly newlyPassing: number
+    readonly added: number
+    readonly removed: number
+  } | null
+  readonly lineage: Lineage | null
+  readonly evidenceSummary: EvidenceSummary
+  readonly suggestedDecision: Decision
+  readonly warnings: Warnings
+  readonly deepLink: string
+  readonly cut?: Cut | undefined
+}
+
+export const RunExplainOutput: Schema.Schema<RunExplainOutput> = K.struct("preserve", {
+  explanation: K.anyText,
+  rule: Rule,
+  next: K.anyText,
+  run: RunRow,
+  failedCases: K.list(FailedCase),
+  failedCaseCount: K.number({ integer: true }),
+  comparison: Schema.Union(
+    K.struct("preserve", {
+      baselineRunId: K.number({ integer: true }),
+      chosen: Schema.optional(K.oneOf("named", "accepted", "nearest")),
+      paired: K.number({ integer: true }),
+      newlyFailing: K.number({ integer: true }),
+      newlyPassing: K.number({ integer: true }),
+      added: K.number({ integer: true }),
+      removed: K.number({ integer: true })
+    }),
+    K.nothing
+  ),
+  lineage: Schema.Union(Lineage, K.nothing),
+  evidenceSummary: EvidenceSummary,
+  suggestedDecision: Decision,
+  warnings: Warnings,
+  deepLink: K.anyText,
+  cut: Schema.optional(Cut)
+})
+
+export interface RunsListInput {
+  /** From evaluations.list. */
+  readonly evaluationId: number | string
+  /** 1 to 50 (default 20). */
+  readonly limit?: number | undefined
+  /** The previous page's nextCursor. */
+  readonly cursor?: string | undefined
+  /** Default: all. A completed run may have failed cases; a failed one was aborted. */
+  readonly status?: "pending" | "running" | "completed" | "failed" | undefined
+}
+
+export const RunsListInput: Schema.Schema<RunsListInput> = K.struct("error", {
+  evaluationId: Schema.Union(
+    K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
+    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+  ),
+  limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 })),
+  cursor: Schema.optional(K.anyText),
+  status: Schema.optional(K.oneOf("pending", "running", "completed", "failed"))
+})
+
+export interface RunsListOutput {
+  readonly evaluationId: number
+  readonly runs: ReadonlyArray<RunRow>
+  readonly total: number
+  readonly nextCursor: string | null
+  readonly explanation: string
+  readonly deepLink: string
+}
+
+export const RunsListOutput: Schema.Schema<RunsListOutput> = K.struct("preserve", {
+  evaluationId: K.number({ integer: true }),
+  runs: K.list(RunRow),
+  total: K.number({ integer: true }),
+  nextCursor: Schema.Union(K.anyText, K.nothing),
+  explanation: K.anyText,
+  deepLink: K.anyText
+})
+
 export const contracts = {
+  "baseline.lineage": {
+    input: BaselineLineageInput,
+    output: BaselineLineageOutput,
+    name: "baseline.lineage",
+    title: "Baseline history",
+    description:
+      "An evaluation's accepted baseline and every earlier one: who accepted each and why, with warnings where one may have been moved to get a green result.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        evaluationId: {
+          description: "From evaluations.list.",
+          type: ["integer", "string"],
+          minimum: 1,
+          maximum: 9007199254740991,
+          pattern: "^[1-9]\\d{0,14}$"
+        },
+        limit: { description: "1 to 50 (default 20).", type: "integer", minimum: 1, maximum: 50, default: 20 },
+        cursor: { description: "The previous page's nextCursor.", type: "string" }
+      },
+      required: ["evaluationId"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        evaluationId: { type: "integer" },
+        current: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                version: { type: "integer" },
+                runId: { type: "integer" },
+                sourceRunId: { type: "string" },
+                previousRunId: { type: ["integer", "null"] },
+                acceptedAt: { type: "string" },
+                acceptedBy: { type: "string" },
+                reason: { type: "string" },
+                commit: { type: ["string", "null"] },
+                contentHash: { type: "string" },
+                passRate: { type: ["number", "null"] },
+                passRateDelta: { type: ["number", "null"] },
+                casesAdded: { type: "integer" },
+                casesRemoved: { type: "integer" },
+                warnings: {
+                  type: "array",
+                  items: {
+                    type: "string",
+                    enum: ["pass_rate_lowered", "failing_cases_removed", "protected_slice_failing"]
+                  }
+                }
+              },
+              required: [
+                "version",
+                "runId",
+                "sourceRunId",
+                "previousRunId",
+                "acceptedAt",
+                "acceptedBy",
+                "reason",
+                "commit",
+                "contentHash",
+                "passRate",
+                "passRateDelta",
+                "casesAdded",
+                "casesRemoved",
+                "warnings"
+              ]
+            },
+            { type: "null" }
+          ]
+        },
+        history: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              version: { type: "integer" },
+              runId: { type: "integer" },
+              sourceRunId: { type: "string" },
+              previousRunId: { type: ["integer", "null"] },
+              acceptedAt: { type: "string" },
+              acceptedBy: { type: "string" },
+              reason: { type: "string" },
+              commit: { type: ["string", "null"] },
+              contentHash: { type: "string" },
+              passRate: { type: ["number", "null"] },
+              passRateDelta: { type: ["number", "null"] },
+              casesAdded: { type: "integer" },
+              casesRemoved: { type: "integer" },
+              warnings: {
+                type: "array",
+                items: {
+                  type: "string",
+                  enum: ["pass_rate_lowered", "failing_cases_removed", "protected_slice_failing"]
+                }
+              }
+            },
+            required: [
+              "version",
+              "runId",
+              "sourceRunId",
+              "previousRunId",
+              "acceptedAt",
+              "acceptedBy",
+              "reason",
+              "commit",
+              "contentHash",
+              "passRate",
+              "passRateDelta",
+              "casesAdded",
+              "casesRemoved",
+              "warnings"
+            ]
+          }
+        },
+        total: { type: "integer" },
+        nextCursor: { type: ["string", "null"] },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: ["evaluationId", "current", "history", "total", "nextCursor", "explanation", "deepLink"]
+    }
+  },
+  "connector.health": {
+    input: ConnectorHealthInput,
+    output: ConnectorHealthOutput,
+    name: "connector.health",
+    title: "Upload health",
+    description:
+      "For admins: whether runs are arriving, for the store and each upload key. These are stored reports, not a live probe.",
+    scope: "admin:org",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: { connectorKey: { description: "store, or a key's prefix.", type: "string" } },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        connectorKey: { type: ["string", "null"] },
+        configured: { type: "boolean" },
+        reports: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              key: { type: "string" },
+              kind: { type: "string", enum: ["store", "upload_key"] },
+              projectKey: { type: ["string", "null"] },
+              status: { type: "string", enum: ["ok", "degraded", "failing", "idle"] },
+              checkedAt: { type: "string" },
+              lastRunAt: { type: ["string", "null"] },
+              importedCount: { type: "integer" },
+              rejectedCount: { type: "integer" },
+              lastError: { type: ["string", "null"] },
+              advice: { type: "string" }
+            },
+            required: [
+              "key",
+              "kind",
+              "projectKey",
+              "status",
+              "checkedAt",
+              "lastRunAt",
+              "importedCount",
+              "rejectedCount",
+              "lastError",
+              "advice"
+            ]
+          }
+        },
+        total: { type: "integer" },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: ["connectorKey", "configured", "reports", "total", "explanation", "deepLink"]
+    }
+  },
   "docs.search": {
     input: DocsSearchInput,
     output: DocsSearchOutput,
@@ -91,6 +773,1113 @@ export const contracts = {
         deepLink: { type: "string" }
       },
       required: ["query", "results", "total", "explanation", "deepLink"]
+    }
+  },
+  "evaluations.list": {
+    input: EvaluationsListInput,
+    output: EvaluationsListOutput,
+    name: "evaluations.list",
+    title: "List evaluations",
+    description:
+      "The organization's evaluations, newest first. An evaluation is a suite: the runs that can be compared with each other.",
+    scope: "eval:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        limit: { description: "1 to 50 (default 20).", type: "integer", minimum: 1, maximum: 50, default: 20 },
+        cursor: { description: "The previous page's nextCursor.", type: "string" },
+        status: { description: "Default: all.", type: "string", enum: ["draft", "active", "archived"] },
+        projectKey: { description: "Only this project.", type: "string" }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        evaluations: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              id: { type: "integer" },
+              projectKey: { type: "string" },
+              name: { type: "string" },
+              status: { type: "string", enum: ["draft", "active", "archived"] },
+              sourceFormat: { type: ["string", "null"] },
+              runCount: { type: "integer" },
+              latestRunId: { type: ["integer", "null"] },
+              baselineRunId: { type: ["integer", "null"] },
+              createdAt: { type: "string" },
+              updatedAt: { type: "string" }
+            },
+            required: [
+              "id",
+              "projectKey",
+              "name",
+              "status",
+              "sourceFormat",
+              "runCount",
+              "latestRunId",
+              "baselineRunId",
+              "createdAt",
+              "updatedAt"
+            ]
+          }
+        },
+        total: { type: "integer" },
+        nextCursor: { type: ["string", "null"] },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: ["evaluations", "total", "nextCursor", "explanation", "deepLink"]
+    }
+  },
+  "project.inspect": {
+    input: ProjectInspectInput,
+    output: ProjectInspectOutput,
+    name: "project.inspect",
+    title: "What the organization has",
+    description:
+      "Call this first. Lists the organization's projects and evaluations, with the ids that the other tools take.",
+    scope: "eval:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: { projectKey: { description: "Only this project.", type: "string" } },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        organizationId: { type: "integer" },
+        projectKey: { type: ["string", "null"] },
+        evaluations: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              id: { type: "integer" },
+              projectKey: { type: "string" },
+              name: { type: "string" },
+              status: { type: "string", enum: ["draft", "active", "archived"] },
+              sourceFormat: { type: ["string", "null"] },
+              runCount: { type: "integer" },
+              latestRunId: { type: ["integer", "null"] },
+              baselineRunId: { type: ["integer", "null"] },
+              createdAt: { type: "string" },
+              updatedAt: { type: "string" }
+            },
+            required: [
+              "id",
+              "projectKey",
+              "name",
+              "status",
+              "sourceFormat",
+              "runCount",
+              "latestRunId",
+              "baselineRunId",
+              "createdAt",
+              "updatedAt"
+            ]
+          }
+        },
+        evaluationCount: { description: "Rows returned.", type: "integer" },
+        totalEvaluations: { type: "integer" },
+        projects: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              key: { type: "string" },
+              name: { type: "string" },
+              sourceFormats: { type: "array", items: { type: "string" } },
+              runCount: { type: "integer" },
+              lastRunAt: { type: ["string", "null"] },
+              protectedSlices: { type: "array", items: { type: "string" } }
+            },
+            required: ["key", "name", "sourceFormats", "runCount", "lastRunAt", "protectedSlices"]
+          }
+        },
+        totalProjects: { type: "integer" },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: [
+        "organizationId",
+        "projectKey",
+        "evaluations",
+        "evaluationCount",
+        "totalEvaluations",
+        "projects",
+        "totalProjects",
+        "explanation",
+        "deepLink"
+      ]
+    }
+  },
+  "project.plan": {
+    input: ProjectPlanInput,
+    output: ProjectPlanOutput,
+    name: "project.plan",
+    title: "Next steps",
+    description: "The next steps for connecting something, and which are done. It executes nothing.",
+    scope: "eval:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        target: {
+          description:
+            "repository (default): get runs in. evaluation: baselines and slices. trace: transcripts, latency and cost.",
+          type: "string",
+          enum: ["repository", "evaluation", "trace"],
+          default: "repository"
+        },
+        projectKey: { description: "Only this project.", type: "string" }
+      },
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        target: { type: "string", enum: ["repository", "evaluation", "trace"] },
+        mutates: { const: false },
+        steps: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              title: { type: "string" },
+              why: { type: "string" },
+              command: { type: ["string", "null"] },
+              done: { type: "boolean" }
+            },
+            required: ["title", "why", "command", "done"]
+          }
+        },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: ["target", "mutates", "steps", "explanation", "deepLink"]
+    }
+  },
+  "run.explain": {
+    input: RunExplainInput,
+    output: RunExplainOutput,
+    name: "run.explain",
+    title: "Explain a run",
+    description:
+      "Why a run failed and whether it can ship: its failed cases, protected ones first; a comparison with its baseline that tells change from noise; and a valid suggested decision with every figure from the record. The decision is advice.",
+    scope: "runs:read",
+    budget: 8000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        runId: {
+          description: "From runs.list.",
+          type: ["integer", "string"],
+          minimum: 1,
+          maximum: 9007199254740991,
+          pattern: "^[1-9]\\d{0,14}$"
+        },
+        baselineRunId: {
+          description: "A run of the same evaluation. Default: the accepted baseline, else the nearest earlier run.",
+          type: ["integer", "string"],
+          minimum: 1,
+          maximum: 9007199254740991,
+          pattern: "^[1-9]\\d{0,14}$"
+        },
+        limit: {
+          description: "Failed cases, 1 to 50 (default 20).",
+          type: "integer",
+          minimum: 1,
+          maximum: 50,
+          default: 20
+        }
+      },
+      required: ["runId"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        explanation: { type: "string" },
+        rule: {
+          type: "string",
+          enum: [
+            "declared_not_applicable",
+            "no_change",
+            "planned",
+            "not_evaluated",
+            "run_invalid",
+            "unfinished",
+            "slice_failed",
+            "quality_fell",
+            "cost_or_latency_rose",
+            "coverage_lost",
+            "tradeoff",
+            "fall_unconfirmed",
+            "no_baseline",
+            "no_material_change",
+            "no_protected_slice",
+            "improved"
+          ]
+        },
+        next: { type: "string" },
+        run: {
+          type: "object",
+          properties: {
+            id: { type: "integer" },
+            sourceRunId: { type: ["string", "null"] },
+            sourceFormat: { type: ["string", "null"] },
+            status: { type: "string", enum: ["pending", "running", "completed", "failed"] },
+            environment: { type: "string" },
+            startedAt: { type: ["string", "null"] },
+            completedAt: { type: ["string", "null"] },
+            commit: { type: ["string", "null"] },
+            branch: { type: ["string", "null"] },
+            model: { type: ["string", "null"] },
+            totalCases: { type: ["integer", "null"] },
+            passedCases: { type: ["integer", "null"] },
+            failedCases: { type: ["integer", "null"] },
+            erroredCases: { type: ["integer", "null"] },
+            skippedCases: { type: ["integer", "null"] },
+            passRate: { description: "Over attempts that passed or failed.", type: ["number", "null"] },
+            attempts: { type: ["integer", "null"] },
+            isBaseline: { type: "boolean" },
+            regression: {
+              anyOf: [
+                {
+                  type: "object",
+                  properties: {
+                    baselineRunId: { type: "integer" },
+                    passRateDelta: { description: "Over the cells that both runs have.", type: ["number", "null"] },
+                    newlyFailing: { type: "integer" },
+                    newlyPassing: { type: "integer" },
+                    failedSlices: { type: "array", items: { type: "string" } }
+                  },
+                  required: ["baselineRunId", "passRateDelta", "newlyFailing", "newlyPassing", "failedSlices"]
+                },
+                { type: "null" }
+              ]
+            }
+          },
+          required: [
+            "id",
+            "sourceRunId",
+            "sourceFormat",
+            "status",
+            "environment",
+            "startedAt",
+            "completedAt",
+            "commit",
+            "branch",
+            "model",
+            "totalCases",
+            "passedCases",
+            "failedCases",
+            "erroredCases",
+            "skippedCases",
+            "passRate",
+            "attempts",
+            "isBaseline",
+            "regression"
+          ]
+        },
+        failedCases: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              caseKey: { type: "string" },
+              name: { type: "string" },
+              slices: { description: "Its protected slices.", type: "array", items: { type: "string" } },
+              outcome: { type: "string", enum: ["fail", "error"] },
+              passes: { description: "Passes over counted attempts.", type: "string" },
+              failedChecks: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: { name: { type: "string" }, message: { type: ["string", "null"] } },
+                  required: ["name", "message"]
+                }
+              },
+              change: {
+                anyOf: [{ type: "string", enum: ["new_failure", "still_failing", "new_case"] }, { type: "null" }]
+              }
+            },
+            required: ["caseKey", "name", "slices", "outcome", "passes", "failedChecks", "change"]
+          }
+        },
+        failedCaseCount: { type: "integer" },
+        comparison: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                baselineRunId: { type: "integer" },
+                chosen: { type: "string", enum: ["named", "accepted", "nearest"] },
+                paired: { type: "integer" },
+                newlyFailing: { type: "integer" },
+                newlyPassing: { type: "integer" },
+                added: { type: "integer" },
+                removed: { type: "integer" }
+              },
+              required: ["baselineRunId", "paired", "newlyFailing", "newlyPassing", "added", "removed"]
+            },
+            { type: "null" }
+          ]
+        },
+        lineage: {
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                connectorKey: { type: ["string", "null"] },
+                sourceFormat: { type: "string" },
+                fileName: { type: ["string", "null"] },
+                contentHash: { type: ["string", "null"] },
+                importedAt: { type: "string" },
+                warnings: { type: "array", items: { type: "string" } }
+              },
+              required: ["connectorKey", "sourceFormat", "fileName", "contentHash", "importedAt", "warnings"]
+            },
+            { type: "null" }
+          ]
+        },
+        evidenceSummary: {
+          type: "object",
+          properties: {
+            quality: {
+              description: "Measured only when a valid run produced the figures.",
+              oneOf: [
+                {
+                  type: "object",
+                  properties: {
+                    status: { const: "measured" },
+                    summary: { type: "string", minLength: 1 },
+                    measurements: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        properties: {
+                          name: { type: "string", minLength: 1 },
+                          baseline: { type: ["number", "string"] },
+                          candidate: { type: ["number", "string"] },
+                          delta: { type: ["number", "string"] },
+                          value: { type: ["number", "string"] },
+                          threshold: { type: ["number", "string"] },
+                          passed: { type: "boolean" },
+                          unit: { type: "string", minLength: 1 },
+                          source: { type: "string", minLength: 1 }
+                        },
+                        required: ["name"],
+                        additionalProperties: false,
+                        anyOf: [
+                          { required: ["baseline"] },
+                          { required: ["candidate"] },
+                          { required: ["delta"] },
+                          { required: ["value"] },
+                          { required: ["passed"] }
+                        ]
+                      },
+                      minItems: 1
+                    }
+                  },
+                  required: ["status", "summary", "measurements"],
+                  additionalProperties: false
+                },
+                {
+                  type: "object",
+                  properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                  required: ["status", "reason"],
+                  additionalProperties: false
+                }
+              ]
+            },
+            protectedSlices: {
+              description: "Measured only when a valid run produced the figures.",
+              oneOf: [
+                {
+                  type: "object",
+                  properties: {
+                    status: { const: "measured" },
+                    summary: { type: "string", minLength: 1 },
+                    measurements: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        properties: {
+                          name: { type: "string", minLength: 1 },
+                          baseline: { type: ["number", "string"] },
+                          candidate: { type: ["number", "string"] },
+                          delta: { type: ["number", "string"] },
+                          value: { type: ["number", "string"] },
+                          threshold: { type: ["number", "string"] },
+                          passed: { type: "boolean" },
+                          unit: { type: "string", minLength: 1 },
+                          source: { type: "string", minLength: 1 }
+                        },
+                        required: ["name"],
+                        additionalProperties: false,
+                        anyOf: [
+                          { required: ["baseline"] },
+                          { required: ["candidate"] },
+                          { required: ["delta"] },
+                          { required: ["value"] },
+                          { required: ["passed"] }
+                        ]
+                      },
+                      minItems: 1
+                    }
+                  },
+                  required: ["status", "summary", "measurements"],
+                  additionalProperties: false
+                },
+                {
+                  type: "object",
+                  properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                  required: ["status", "reason"],
+                  additionalProperties: false
+                }
+              ]
+            },
+            reliability: {
+              description: "Measured only when a valid run produced the figures.",
+              oneOf: [
+                {
+                  type: "object",
+                  properties: {
+                    status: { const: "measured" },
+                    summary: { type: "string", minLength: 1 },
+                    measurements: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        properties: {
+                          name: { type: "string", minLength: 1 },
+                          baseline: { type: ["number", "string"] },
+                          candidate: { type: ["number", "string"] },
+                          delta: { type: ["number", "string"] },
+                          value: { type: ["number", "string"] },
+                          threshold: { type: ["number", "string"] },
+                          passed: { type: "boolean" },
+                          unit: { type: "string", minLength: 1 },
+                          source: { type: "string", minLength: 1 }
+                        },
+                        required: ["name"],
+                        additionalProperties: false,
+                        anyOf: [
+                          { required: ["baseline"] },
+                          { required: ["candidate"] },
+                          { required: ["delta"] },
+                          { required: ["value"] },
+                          { required: ["passed"] }
+                        ]
+                      },
+                      minItems: 1
+                    }
+                  },
+                  required: ["status", "summary", "measurements"],
+                  additionalProperties: false
+                },
+                {
+                  type: "object",
+                  properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                  required: ["status", "reason"],
+                  additionalProperties: false
+                }
+              ]
+            },
+            latency: {
+              description: "Measured only when a valid run produced the figures.",
+              oneOf: [
+                {
+                  type: "object",
+                  properties: {
+                    status: { const: "measured" },
+                    summary: { type: "string", minLength: 1 },
+                    measurements: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        properties: {
+                          name: { type: "string", minLength: 1 },
+                          baseline: { type: ["number", "string"] },
+                          candidate: { type: ["number", "string"] },
+                          delta: { type: ["number", "string"] },
+                          value: { type: ["number", "string"] },
+                          threshold: { type: ["number", "string"] },
+                          passed: { type: "boolean" },
+                          unit: { type: "string", minLength: 1 },
+                          source: { type: "string", minLength: 1 }
+                        },
+                        required: ["name"],
+                        additionalProperties: false,
+                        anyOf: [
+                          { required: ["baseline"] },
+                          { required: ["candidate"] },
+                          { required: ["delta"] },
+                          { required: ["value"] },
+                          { required: ["passed"] }
+                        ]
+                      },
+                      minItems: 1
+                    }
+                  },
+                  required: ["status", "summary", "measurements"],
+                  additionalProperties: false
+                },
+                {
+                  type: "object",
+                  properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                  required: ["status", "reason"],
+                  additionalProperties: false
+                }
+              ]
+            },
+            cost: {
+              description: "Measured only when a valid run produced the figures.",
+              oneOf: [
+                {
+                  type: "object",
+                  properties: {
+                    status: { const: "measured" },
+                    summary: { type: "string", minLength: 1 },
+                    measurements: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        properties: {
+                          name: { type: "string", minLength: 1 },
+                          baseline: { type: ["number", "string"] },
+                          candidate: { type: ["number", "string"] },
+                          delta: { type: ["number", "string"] },
+                          value: { type: ["number", "string"] },
+                          threshold: { type: ["number", "string"] },
+                          passed: { type: "boolean" },
+                          unit: { type: "string", minLength: 1 },
+                          source: { type: "string", minLength: 1 }
+                        },
+                        required: ["name"],
+                        additionalProperties: false,
+                        anyOf: [
+                          { required: ["baseline"] },
+                          { required: ["candidate"] },
+                          { required: ["delta"] },
+                          { required: ["value"] },
+                          { required: ["passed"] }
+                        ]
+                      },
+                      minItems: 1
+                    }
+                  },
+                  required: ["status", "summary", "measurements"],
+                  additionalProperties: false
+                },
+                {
+                  type: "object",
+                  properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                  required: ["status", "reason"],
+                  additionalProperties: false
+                }
+              ]
+            }
+          },
+          required: ["quality", "protectedSlices", "reliability", "latency", "cost"],
+          additionalProperties: false
+        },
+        suggestedDecision: {
+          description: "What a change to an AI system means for a release.",
+          type: "object",
+          properties: {
+            invokeEvalGate: { description: "False only for not_applicable.", type: "boolean" },
+            classification: {
+              description: "In order of precedence: take the first that applies.",
+              type: "string",
+              enum: [
+                "not_applicable",
+                "not_a_change",
+                "infrastructure_failure",
+                "regression",
+                "coverage_gap",
+                "tradeoff",
+                "inconclusive",
+                "experiment",
+                "improvement",
+                "behavioral_change"
+              ]
+            },
+            releaseDecision: {
+              description: "Fixed by the classification.",
+              type: "string",
+              enum: [
+                "ordinary_tests",
+                "inform",
+                "inconclusive",
+                "block",
+                "block_until_covered",
+                "policy_review",
+                "compare",
+                "promote",
+                "evaluate"
+              ]
+            },
+            actions: {
+              description: "The next steps, as tokens such as inspect_case_evidence.",
+              type: "array",
+              items: { type: "string", minLength: 1 },
+              uniqueItems: true
+            },
+            evidenceSummary: {
+              type: "object",
+              properties: {
+                quality: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                protectedSlices: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                reliability: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                latency: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                },
+                cost: {
+                  description: "Measured only when a valid run produced the figures.",
+                  oneOf: [
+                    {
+                      type: "object",
+                      properties: {
+                        status: { const: "measured" },
+                        summary: { type: "string", minLength: 1 },
+                        measurements: {
+                          type: "array",
+                          items: {
+                            type: "object",
+                            properties: {
+                              name: { type: "string", minLength: 1 },
+                              baseline: { type: ["number", "string"] },
+                              candidate: { type: ["number", "string"] },
+                              delta: { type: ["number", "string"] },
+                              value: { type: ["number", "string"] },
+                              threshold: { type: ["number", "string"] },
+                              passed: { type: "boolean" },
+                              unit: { type: "string", minLength: 1 },
+                              source: { type: "string", minLength: 1 }
+                            },
+                            required: ["name"],
+                            additionalProperties: false,
+                            anyOf: [
+                              { required: ["baseline"] },
+                              { required: ["candidate"] },
+                              { required: ["delta"] },
+                              { required: ["value"] },
+                              { required: ["passed"] }
+                            ]
+                          },
+                          minItems: 1
+                        }
+                      },
+                      required: ["status", "summary", "measurements"],
+                      additionalProperties: false
+                    },
+                    {
+                      type: "object",
+                      properties: { status: { const: "not_measured" }, reason: { type: "string", minLength: 1 } },
+                      required: ["status", "reason"],
+                      additionalProperties: false
+                    }
+                  ]
+                }
+              },
+              required: ["quality", "protectedSlices", "reliability", "latency", "cost"],
+              additionalProperties: false
+            },
+            actionKinds: {
+              type: "array",
+              items: {
+                type: "string",
+                enum: [
+                  "inspect_evidence",
+                  "inspect_execution",
+                  "fix_implementation",
+                  "fix_evaluator",
+                  "request_human_review",
+                  "gather_more_evidence",
+                  "block_release",
+                  "promote_candidate",
+                  "open_experiment",
+                  "update_policy"
+                ]
+              },
+              uniqueItems: true
+            },
+            scenarioId: { description: "The test scenario that the decision answers.", type: "string", minLength: 1 },
+            routedSkill: { description: "The Skill that handled the request.", type: "string", minLength: 1 },
+            requestedAuthority: { description: "Grants asked for.", type: "array", items: { type: "string" } },
+            capabilityChecks: {
+              description: "Host capabilities looked at.",
+              type: "array",
+              items: { type: "string", minLength: 1 },
+              uniqueItems: true
+            }
+          },
+          required: ["invokeEvalGate", "classification", "releaseDecision", "actions", "evidenceSummary"],
+          additionalProperties: false,
+          allOf: [
+            {
+              if: { properties: { classification: { const: "not_applicable" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: false }, releaseDecision: { const: "ordinary_tests" } } }
+            },
+            {
+              if: { properties: { classification: { const: "not_a_change" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inform" } } }
+            },
+            {
+              if: { properties: { classification: { const: "infrastructure_failure" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inconclusive" } } }
+            },
+            {
+              if: { properties: { classification: { const: "regression" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "block" } } }
+            },
+            {
+              if: { properties: { classification: { const: "coverage_gap" } }, required: ["classification"] },
+              then: {
+                properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "block_until_covered" } }
+              }
+            },
+            {
+              if: { properties: { classification: { const: "tradeoff" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "policy_review" } } }
+            },
+            {
+              if: { properties: { classification: { const: "inconclusive" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "inconclusive" } } }
+            },
+            {
+              if: { properties: { classification: { const: "experiment" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "compare" } } }
+            },
+            {
+              if: { properties: { classification: { const: "improvement" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "promote" } } }
+            },
+            {
+              if: { properties: { classification: { const: "behavioral_change" } }, required: ["classification"] },
+              then: { properties: { invokeEvalGate: { const: true }, releaseDecision: { const: "evaluate" } } }
+            }
+          ]
+        },
+        warnings: {
+          description: "What may make this answer incomplete, such as a skipped file.",
+          type: "array",
+          items: { type: "string" }
+        },
+        deepLink: { type: "string" },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
+        }
+      },
+      required: [
+        "explanation",
+        "rule",
+        "next",
+        "run",
+        "failedCases",
+        "failedCaseCount",
+        "comparison",
+        "lineage",
+        "evidenceSummary",
+        "suggestedDecision",
+        "warnings",
+        "deepLink"
+      ]
+    }
+  },
+  "runs.list": {
+    input: RunsListInput,
+    output: RunsListOutput,
+    name: "runs.list",
+    title: "List runs",
+    description:
+      "An evaluation's runs, newest first, each with how it differs from its baseline. To learn whether a difference is real, call run.explain.",
+    scope: "runs:read",
+    budget: 40000,
+    inputSchema: {
+      type: "object",
+      properties: {
+        evaluationId: {
+          description: "From evaluations.list.",
+          type: ["integer", "string"],
+          minimum: 1,
+          maximum: 9007199254740991,
+          pattern: "^[1-9]\\d{0,14}$"
+        },
+        limit: { description: "1 to 50 (default 20).", type: "integer", minimum: 1, maximum: 50, default: 20 },
+        cursor: { description: "The previous page's nextCursor.", type: "string" },
+        status: {
+          description: "Default: all. A completed run may have failed cases; a failed one was aborted.",
+          type: "string",
+          enum: ["pending", "running", "completed", "failed"]
+        }
+      },
+      required: ["evaluationId"],
+      additionalProperties: false
+    },
+    outputSchema: {
+      type: "object",
+      properties: {
+        evaluationId: { type: "integer" },
+        runs: {
+          type: "array",
+          items: {
+            type: "object",
+            properties: {
+              id: { type: "integer" },
+              sourceRunId: { type: ["string", "null"] },
+              sourceFormat: { type: ["string", "null"] },
+              status: { type: "string", enum: ["pending", "running", "completed", "failed"] },
+              environment: { type: "string" },
+              startedAt: { type: ["string", "null"] },
+              completedAt: { type: ["string", "null"] },
+              commit: { type: ["string", "null"] },
+              branch: { type: ["string", "null"] },
+              model: { type: ["string", "null"] },
+              totalCases: { type: ["integer", "null"] },
+              passedCases: { type: ["integer", "null"] },
+              failedCases: { type: ["integer", "null"] },
+              erroredCases: { type: ["integer", "null"] },
+              skippedCases: { type: ["integer", "null"] },
+              passRate: { description: "Over attempts that passed or failed.", type: ["number", "null"] },
+              attempts: { type: ["integer", "null"] },
+              isBaseline: { type: "boolean" },
+              regression: {
+                anyOf: [
+                  {
+                    type: "object",
+                    properties: {
+                      baselineRunId: { type: "integer" },
+                      passRateDelta: { description: "Over the cells that both runs have.", type: ["number", "null"] },
+                      newlyFailing: { type: "integer" },
+                      newlyPassing: { type: "integer" },
+                      failedSlices: { type: "array", items: { type: "string" } }
+                    },
+                    required: ["baselineRunId", "passRateDelta", "newlyFailing", "newlyPassing", "failedSlices"]
+                  },
+                  { type: "null" }
+                ]
+              }
+            },
+            required: [
+              "id",
+              "sourceRunId",
+              "sourceFormat",
+              "status",
+              "environment",
+              "startedAt",
+              "completedAt",
+              "commit",
+              "branch",
+              "model",
+              "totalCases",
+              "passedCases",
+              "failedCases",
+              "erroredCases",
+              "skippedCases",
+              "passRate",
+              "attempts",
+              "isBaseline",
+              "regression"
+            ]
+          }
+        },
+        total: { type: "integer" },
+        nextCursor: { type: ["string", "null"] },
+        explanation: { type: "string" },
+        deepLink: { type: "string" }
+      },
+      required: ["evaluationId", "runs", "total", "nextCursor", "explanation", "deepLink"]
     }
   }
 }

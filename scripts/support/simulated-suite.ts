@@ -46,6 +46,8 @@ export function simulate(scenario: Scenario, random: Random): GateInput {
   }
   const evalOf = (chance: number, at: number): EvalEvidence => ({
     key: `eval ${at}`,
+    // The gate judges by the cells' tallies, never by this.
+    outcome: "",
     id: `eval ${at}`,
     tags: TAGS[at % TAGS.length] ?? [],
     sources: [],

@@ -24,3 +24,8 @@ export class Patience extends Context.Reference<Patience>()("evalwitness/Patienc
 export class Progress extends Context.Reference<Progress>()("evalwitness/Progress", {
   defaultValue: (): ((job: string, done: number, total: number) => void) => () => {}
 }) {}
+
+/** The origin at which clients reach the remote server. */
+export class PublicUrl extends Context.Reference<PublicUrl>()("evalwitness/PublicUrl", {
+  defaultValue: (): string => "http://127.0.0.1:4987"
+}) {}

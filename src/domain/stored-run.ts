@@ -1,9 +1,9 @@
 import type { Masker } from "./masking.js"
-import type { Eval, Run, RunHeader } from "./run.js"
+import type { Draft, Eval, Run } from "./run.js"
 
 /** A masked run beside its JSON, an eval at a time: the whole may be longer than any string can be. */
-export interface StoredRun {
-  readonly run: Run
+export interface StoredRun<Stored extends Draft = Run> {
+  readonly run: Stored
   readonly headerJson: string
   readonly evalJson: ReadonlyArray<string>
 }
@@ -16,11 +16,11 @@ function masked<Value>(value: Value, masker: Masker): { readonly value: Value; r
 }
 
 /** The only way into a record or the index, so that nothing gets there unmasked. */
-export function forStorage({ evals, ...rest }: Run, masker: Masker): StoredRun {
-  const header = masked<RunHeader>(rest, masker)
+export function forStorage<Stored extends Draft>({ evals, ...rest }: Stored, masker: Masker): StoredRun<Stored> {
+  const header = masked(rest, masker)
   const parts = evals.map((evaluation) => masked<Eval>(evaluation, masker))
   return {
-    run: { ...header.value, evals: parts.map(({ value }) => value) },
+    run: { ...header.value, evals: parts.map(({ value }) => value) } as Draft as Stored,
     headerJson: header.json,
     evalJson: parts.map(({ json }) => json)
   }

@@ -23,7 +23,11 @@ const KNOWN_FORMATS =
 
 const CHUNK_BYTES = 256 * 1024
 
-export async function readJson(text: AsyncIterable<string>, file: FileFacts, options: ReadOptions): Promise<Draft> {
+export async function readJson(
+  text: AsyncIterable<string> | Iterable<string>,
+  file: FileFacts,
+  options: ReadOptions
+): Promise<Draft> {
   const readers = JSON_READERS.map((make) => make(options))
   const offer = (path: string, item: unknown): boolean => readers.some(({ items }) => items[path]?.(item))
   let [documents, rest]: [number, unknown] = [0, undefined]

@@ -23,6 +23,7 @@ export interface RecordEntry {
 export const IN_PLACE = 3
 
 export interface Listing {
+  /** Oldest first, as far as that is known: the index takes runs quickest in that order. */
   readonly entries: ReadonlyArray<RecordEntry>
   readonly warnings: ReadonlyArray<string>
 }

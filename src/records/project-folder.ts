@@ -7,6 +7,7 @@ import { indexBy } from "../domain/collections.js"
 import { messageOf, Unavailable, UnreadableFile } from "../domain/errors.js"
 import { RUN_ID } from "../domain/run-id.js"
 import { recordText, type StoredRun } from "../domain/stored-run.js"
+import { byText } from "../domain/text.js"
 import { readRun } from "../readers/read-run.js"
 import { appendBaseline, readBaselines } from "./baseline-log.js"
 import { namesIn, writeAtomically } from "./files.js"
@@ -78,7 +79,10 @@ export function projectFolder(layout: ProjectLayout): Layer.Layer<Records> {
         )
         const unmatched =
           settings.sources?.length && sources.length === 0 ? ["No file matches `sources` in evalwitness.json."] : []
-        return { entries: [...entries.values()], warnings: [...layout.warnings, ...unmatched] }
+        return {
+          entries: [...entries.values()].sort((a, b) => byText(a.location, b.location)),
+          warnings: [...layout.warnings, ...unmatched]
+        }
       },
       catch: (error) =>
         new Unavailable({

@@ -31,6 +31,8 @@ export interface RegistryOptions {
   readonly audience: "agent" | "owner"
   /** Replaces the tools' own budgets. */
   readonly maxResultBytes?: number | undefined
+  /** For registries that count their callers' calls together. */
+  readonly secondsToWait?: ReturnType<typeof perMinuteLimit>
 }
 
 export interface RegistryService {
@@ -72,7 +74,7 @@ export const portableName = (name: string): string => name.replaceAll(".", "_")
 
 export const makeRegistry = Effect.fnUntraced(function* <R>(
   surface: Surface<R>,
-  { audience, maxResultBytes }: RegistryOptions
+  { audience, maxResultBytes, ...shared }: RegistryOptions
 ) {
   const services = yield* Effect.context<Exclude<R, Caller>>()
   const masker = yield* Masking
@@ -80,7 +82,7 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
   const tools = new Map(
     surface.tools.flatMap((tool) => [[tool.name, tool] as const, [portableName(tool.name), tool] as const])
   )
-  const secondsToWait = perMinuteLimit(callsPerMinute)
+  const secondsToWait = shared.secondsToWait ?? perMinuteLimit(callsPerMinute)
 
   const timedOut = () =>
     new LimitExceeded({

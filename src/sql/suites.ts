@@ -2,7 +2,7 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import * as Effect from "effect/Effect"
 import { groupBy } from "../domain/collections.js"
 import type { Draft } from "../domain/run.js"
-import { oneLine } from "../domain/text.js"
+import { oneLine, printable } from "../domain/text.js"
 import type { IndexedRun } from "./index-state.js"
 
 /** More than one, since the newest may have been a run of a single eval. */
@@ -10,7 +10,7 @@ const RUNS_CONSULTED = 5
 const KEYS_SAMPLED = 200
 
 function nameOf({ name, origin, format }: Omit<Draft, "evals">): string {
-  return oneLine(name ?? origin?.file?.replace(/(?:\.junit)?\.\w+$/i, "") ?? "", 200) || format
+  return oneLine(printable(name ?? origin?.file?.replace(/(?:\.junit)?\.\w+$/i, "") ?? ""), 200) || format
 }
 
 /**

@@ -4,7 +4,6 @@ import * as Either from "effect/Either"
 import { runIdOf } from "../domain/run-id.js"
 import { Masking } from "../domain/settings.js"
 import { forStorage } from "../domain/stored-run.js"
-import { byText } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
 import { isCurrent, recordGone, recordRead, recordUnreadable } from "./index-record.js"
 import { type IndexState, indexedRuns, indexState } from "./index-state.js"
@@ -64,7 +63,7 @@ export const sync = Effect.fnUntraced(function* (sql: SqlClient, onProgress: (do
     const gone = [...state.files.keys()].filter((location) => !listed.has(location))
     const unmasked = runsToScrub(state, masker)
 
-    changed.sort((a, b) => a.rank - b.rank || byText(a.location, b.location))
+    changed.sort((a, b) => a.rank - b.rank)
     const jobs = [
       ...gone.map((location) => recordGone(sql, location)),
       ...unmasked.map((run) => scrub(sql, run, masker, state.salt)),

@@ -1,24 +1,44 @@
-import { createServer } from "node:http"
+import { createServer, type Server } from "node:http"
+import type * as HttpApp from "@effect/platform/HttpApp"
 import * as HttpMiddleware from "@effect/platform/HttpMiddleware"
-import type * as HttpServer from "@effect/platform/HttpServer"
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import { messageOf, Unavailable } from "../domain/errors.js"
 import { asObject } from "../domain/loose-json.js"
 import type { Address } from "./address.js"
 
-/** Binds exactly this address: no other port is tried. */
-export const listen = ({ host, port }: Address): Effect.Effect<HttpServer.HttpServer, Unavailable, Scope.Scope> =>
-  NodeHttpServer.make(createServer, { host, port }).pipe(
-    Effect.mapError(({ cause }) => {
-      const taken = asObject(cause).code === "EADDRINUSE"
-      return new Unavailable({
-        message: taken
-          ? `Port ${port} is taken. Stop what uses it, or pass another --port.`
-          : `Could not listen on ${host}:${port} (${messageOf(cause)}). Check --host and --port.`
-      })
-    })
-  )
+const DRAIN_MS = 20_000
 
-export const untraced = HttpMiddleware.withTracerDisabledWhenEffect(() => true)
+/** Longer than the usual proxy's, so that it is never we who close a connection that it is about to reuse. */
+const KEEP_ALIVE_MS = 75_000
+
+const cannotListen = ({ host, port }: Address, cause: unknown): Unavailable =>
+  new Unavailable({
+    message:
+      asObject(cause).code === "EADDRINUSE"
+        ? `Port ${port} is taken. Stop what uses it, or pass another --port.`
+        : `Could not listen on ${host}:${port} (${messageOf(cause)}). Check --host and --port.`
+  })
+
+/** Takes no more connections, and gives the requests under way time to finish. */
+const drain = (server: Server): Effect.Effect<void> =>
+  Effect.async((resume) => {
+    const sweep = setInterval(() => server.closeIdleConnections(), 50)
+    const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS)
+    server.close(() => {
+      clearInterval(sweep)
+      clearTimeout(deadline)
+      resume(Effect.void)
+    })
+  })
+
+/** Serves an app until the scope ends. It binds exactly this address: no other port is tried. */
+export const serveApp = Effect.fnUntraced(function* <R>(address: Address, app: HttpApp.Default<never, R>) {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS })
+  const { serve } = yield* Effect.mapError(
+    NodeHttpServer.make(() => server, address),
+    ({ cause }) => cannotListen(address, cause)
+  )
+  yield* HttpMiddleware.withTracerDisabledWhenEffect(serve(app), () => true)
+  yield* Effect.addFinalizer(() => drain(server))
+})

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { Registry } from "../registry/Registry.js"
 import { type Address, originGuard, ownOrigins } from "./address.js"
 import { authenticated } from "./http-request.js"
-import { listen, untraced } from "./http-server.js"
+import { serveApp } from "./http-server.js"
 import { challenged, mcpEndpoint, refusal } from "./mcp-endpoint.js"
 
 const challenge = (): string => "Bearer"
@@ -27,5 +27,5 @@ export const overHttp = Effect.fnUntraced(function* (address: Address) {
       Unavailable: ({ message }) => refusal(503, message)
     })
   )
-  yield* untraced((yield* listen(address)).serve(app))
+  yield* serveApp(address, app)
 })

@@ -146,15 +146,21 @@ describe("the runs", () => {
     ["an older, worse run", [shop(0, 12), ...UNPRICED], 0, 2],
     ["the candidate itself", UNPRICED, 2, 2],
     ["a newer run, so that a fall reads as a gain", [shop(1, 0), shop(2, 8)], 2, 1]
-  ])("lets only the caller clear a candidate by comparing it with %s", async (_, runs, base, head) => {
-    const named = { base: runId(base), head: runId(head) }
-    const { decision, verify } = await drafted(runs, named)
-    for (const input of [{}, { head: named.head }])
-      expect((await verify(decision, input)).issues).toEqual([
+  ])(
+    "notes a candidate cleared by comparing it with %s, and refuses it once the candidate is named",
+    async (_, runs, base, head) => {
+      const named = { base: runId(base), head: runId(head) }
+      const { decision, verify } = await drafted(runs, named)
+      expect(await verify(decision)).toMatchObject({
+        verified: true,
+        notes: expect.arrayContaining([expect.stringContaining("its own choice")])
+      })
+      expect((await verify(decision, { head: named.head })).issues).toEqual([
         { path: "/classification", message: expect.stringContaining("baseline of its own choice") }
       ])
-    expect((await verify(decision, named)).verified).toBe(true)
-  })
+      expect((await verify(decision, named)).verified).toBe(true)
+    }
+  )
 
   it("notes a harmless choice of baseline, and a newer run", async () => {
     const runs = [shop(1, 8), shop(2, 0), shop(3, 0), shop(4, 8)]

@@ -2,6 +2,9 @@ import { userInfo } from "node:os"
 import { resolve } from "node:path"
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { BaselineEntries } from "../../../generated/api.js"
+import { Baseline } from "../../../generated/baseline.js"
+import { InvalidInput } from "../../domain/errors.js"
 import { invalidity } from "../../domain/gate/evidence.js"
 import { policyOf } from "../../domain/gate/policy.js"
 import { Masking } from "../../domain/settings.js"
@@ -14,9 +17,11 @@ import { readRun } from "../../sql/documents.js"
 import { withIndex } from "../../sql/RunIndex.js"
 import { baselineEntry } from "../../tools/accept-baseline.js"
 import { findRun } from "../../tools/find-run.js"
+import { callApi } from "../../transport/api-client.js"
 import { commandGroup } from "../command-group.js"
 import { inProject, report } from "../in-project.js"
 import { json, optionalArgument, projectFlags, RUN_FORMS, requiredFlag, textFlag } from "../options.js"
+import { remoteFlags, serverAt } from "../remote-flags.js"
 import { acceptedScreen, baselineLogScreen } from "../screens/baseline.js"
 import { forTerminal, print, printJson } from "../terminal.js"
 
@@ -49,38 +54,57 @@ const acceptHere = Effect.fnUntraced(function* (root: string, reference: string 
   return entry
 })
 
+type Where = { readonly url: string | undefined; readonly projectKey: string | undefined }
+
+const needsUrl = ({ url, projectKey }: Where): Effect.Effect<void, InvalidInput> =>
+  url === undefined && projectKey !== undefined
+    ? new InvalidInput({ message: "--project-key needs --url." })
+    : Effect.void
+
 const accept = Command.make(
   "accept",
   {
-    run: optionalArgument("RUN", RUN_FORMS),
+    run: optionalArgument("RUN", `${RUN_FORMS} With --url, also a run's id on the server.`),
     reason: requiredFlag("reason", "TEXT", "Why, for the log."),
+    ...remoteFlags,
     json,
     ...projectFlags
   },
-  ({ run, reason, ...flags }) =>
-    inProject(flags, ({ root }) =>
-      Effect.flatMap(acceptHere(root, run, reason), (entry) =>
-        flags.json ? printJson(entry) : print(acceptedScreen(forTerminal(entry)))
-      )
-    )
+  Effect.fnUntraced(function* ({ run, reason, ...flags }) {
+    yield* needsUrl(flags)
+    const body = JSON.stringify({ projectKey: flags.projectKey, run, reason: (yield* Masking).text(reason) })
+    const entry = flags.url
+      ? yield* callApi(
+          yield* serverAt(flags.url),
+          { method: "POST", path: "/api/baselines", body, scope: "eval:write" },
+          Baseline
+        )
+      : yield* inProject(flags, ({ root }) => acceptHere(root, run, reason))
+    yield* flags.json ? printJson(entry) : print(acceptedScreen(forTerminal(entry)))
+  })
 ).pipe(Command.withDescription("Make a run the one that its suite's later runs are judged against."))
 
 const log = Command.make(
   "log",
-  { suite: textFlag("suite", "NAME", "Only this suite's baselines."), json, ...projectFlags },
-  ({ suite, ...flags }) =>
-    inProject(
-      flags,
-      Effect.fnUntraced(function* () {
-        const { entries, warnings } = yield* (yield* Records).baselines
-        const history = entries.filter((entry) => !suite || entry.suite.toLowerCase() === suite.toLowerCase()).reverse()
-        yield* report(
-          (yield* Masking).value({ current: history[0] ?? null, history, warnings }),
-          flags.json,
-          baselineLogScreen
-        )
-      })
+  { suite: textFlag("suite", "NAME", "Only this suite's baselines."), ...remoteFlags, json, ...projectFlags },
+  Effect.fnUntraced(function* ({ suite, ...flags }) {
+    yield* needsUrl(flags)
+    const request = {
+      method: "GET",
+      path: "/api/baselines",
+      query: { projectKey: flags.projectKey },
+      scope: "runs:read"
+    } as const
+    const { entries, ...others } = flags.url
+      ? yield* callApi(yield* serverAt(flags.url), request, BaselineEntries)
+      : yield* inProject(flags, () => Effect.flatMap(Records, (records) => records.baselines))
+    const history = entries.filter((entry) => !suite || entry.suite.toLowerCase() === suite.toLowerCase()).reverse()
+    yield* report(
+      (yield* Masking).value({ current: history[0] ?? null, history, ...others }),
+      flags.json,
+      baselineLogScreen
     )
+  })
 ).pipe(Command.withDescription("List the accepted baselines, newest first, with who accepted each and why."))
 
 export const baseline = commandGroup("baseline", "Accept and list the runs that the gate judges against.", [

@@ -1,3 +1,4 @@
+import { admin } from "../admin/index.js"
 import { commandGroup, treeOf } from "../command-group.js"
 import type { CommandTree } from "../help.js"
 import { baseline } from "./baseline.js"
@@ -6,7 +7,9 @@ import { gate } from "./gate.js"
 import { importCommand } from "./import.js"
 import { analysis, compare, failures, history, show, transcript } from "./inspect.js"
 import { mcp } from "./mcp.js"
+import { push } from "./push.js"
 import { query } from "./query.js"
+import { serve } from "./serve.js"
 
 export const evalwitness = commandGroup("evalwitness", "A read-only witness for AI eval runs.", [
   importCommand,
@@ -20,7 +23,10 @@ export const evalwitness = commandGroup("evalwitness", "A read-only witness for 
   gate,
   decision,
   baseline,
-  mcp
+  mcp,
+  serve,
+  push,
+  admin
 ])
 
 export const commandTree: CommandTree = treeOf(evalwitness)

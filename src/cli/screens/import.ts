@@ -2,11 +2,13 @@ import type { ImportedRun, ImportReport } from "../../../generated/import-report
 import { describeCounts } from "../../domain/run-summary.js"
 import { lines, paint, paragraphs } from "../terminal.js"
 
-const importedRun = ({ file, runId, format, suite, duplicate, summary, warnings = [] }: ImportedRun): string =>
+const onServer = (id: number | undefined): string => (id ? ` (run ${id})` : "")
+
+const importedRun = ({ file, id, runId, format, suite, duplicate, summary, warnings = [] }: ImportedRun): string =>
   duplicate
-    ? `${paint("dim", "Already have")} ${file} as ${runId}`
+    ? `${paint("dim", "Already have")} ${file} as ${runId}${onServer(id)}`
     : lines(
-        `${paint("green", "Imported")} ${file} as ${runId}`,
+        `${paint("green", id ? "Pushed" : "Imported")} ${file} as ${runId}${onServer(id)}`,
         `  ${format}, suite "${suite}": ${describeCounts(summary)}`,
         ...warnings.map((warning) => `  ${paint("yellow", "Warning:")} ${warning}`)
       )

@@ -15,7 +15,7 @@ export interface CellEvidence extends Tally, Pick<Cell, "key" | "harness" | "pro
   readonly tokens: ReadonlyArray<number>
 }
 
-export interface EvalEvidence extends Pick<Eval, "key" | "id" | "tags" | "sources"> {
+export interface EvalEvidence extends Pick<Eval, "key" | "id" | "tags" | "sources" | "outcome"> {
   readonly cells: ReadonlyArray<CellEvidence>
 }
 
@@ -26,7 +26,7 @@ export interface RunEvidence extends Pick<RunHeader, "runId" | "suite" | "status
 /** A cell's tallies in the runs before the baseline, newest first, by its series. */
 export type History = ReadonlyMap<number, ReadonlyArray<Tally>>
 
-export function evalEvidence(suite: string, { key, id, tags, sources, cells, attempts }: Eval): EvalEvidence {
+export function evalEvidence(suite: string, { key, id, tags, sources, outcome, cells, attempts }: Eval): EvalEvidence {
   const byCell = groupBy(
     attempts.filter(({ outcome }) => outcome !== "skipped"),
     ({ cell }) => cell
@@ -48,7 +48,7 @@ export function evalEvidence(suite: string, { key, id, tags, sources, cells, att
       tokens: present(tries.map(({ usage }) => totalTokens(usage)))
     }
   }
-  return { key, id, tags, sources, cells: cells.map(cellEvidence) }
+  return { key, id, tags, sources, outcome, cells: cells.map(cellEvidence) }
 }
 
 export const cellsOf = ({ evals }: RunEvidence): Array<CellEvidence> => evals.flatMap(({ cells }) => cells)

@@ -89,7 +89,7 @@ export function figuresOf({ base, head, policy, quality, invalid, latency, cost 
     figure("latency", "mean_latency_ms", "ms", over("latencies", mean), { extra: true }),
     figure("cost", "mean_cost_usd", "usd", over("costs", mean), cheap),
     figure("cost", "total_cost_usd", "usd", over("costs", sumOfKnown), { ...cheap, extra: true }),
-    figure("cost", "total_tokens", "count", over("tokens", sumOfKnown))
+    figure("cost", "total_tokens", "count", over("tokens", sumOfKnown), cost?.what === "mean token use" ? cheap : {})
   ]
   return figures.map((each) =>
     invalid.length > 0 && each.dimension !== "reliability" ? { ...each, baseline: null, candidate: null } : each

@@ -8,7 +8,7 @@ import { withIndex } from "../../sql/RunIndex.js"
 import { findRun } from "../find-run.js"
 import { judgeRuns } from "../judge-runs.js"
 
-/** The decision with only `n` of its slices, failing ones first, and the runs named once. It still verifies. */
+/** The decision with only `n` of its slices, failing ones first, and the runs named once. */
 export function withFewerSlices(decision: Decision, n: number): Decision {
   const { protectedSlices } = decision.evidenceSummary
   if (protectedSlices.status === "not_measured") return decision

@@ -93,7 +93,8 @@ export const decisionVerify = defineTool(contracts.decision_verify, ({ decision:
           : { issues: [], notes: [] }
       const newest = snapshot.runs.findLast(({ suite }) => suite === candidate?.suite)
       const unused = cited.all.filter(({ runId }) => runId !== draft.base?.runId && runId !== draft.head?.runId)
-      const problems = [...cited.issues, ...choice.issues, ...checked.issues]
+      // Until the caller names the candidate, the question is only whether the decision is true of the runs that it cites.
+      const problems = [...cited.issues, ...(head ? choice.issues : []), ...checked.issues]
       return answer({
         verified: problems.length + findings.length === 0,
         rule: draft.rule,
@@ -105,6 +106,7 @@ export const decisionVerify = defineTool(contracts.decision_verify, ({ decision:
         notes: [
           ...checked.notes,
           ...choice.notes,
+          ...(head ? [] : choice.issues.map(({ message }) => `The decision ${message}`)),
           ...(candidate && !draft.head ? [`The intent "${intent.intent}" was taken on trust: no run was judged.`] : []),
           ...(!head && newest !== candidate ? [`The suite has a newer run than the one cited: ${newest?.runId}.`] : []),
           ...unused.slice(0, 3).map(({ runId }) => `The decision also cites ${runId}, which was not used.`)

@@ -1,0 +1,60 @@
+// Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
+import * as Schema from "effect/Schema"
+import * as K from "./keywords.js"
+import { Baseline } from "./baseline.js"
+import { Summary } from "./run.js"
+
+export interface UploadQuery {
+  readonly environment?: "dev" | "staging" | "prod" | undefined
+  /** The id of a pending run to complete. */
+  readonly run?: string | undefined
+}
+
+export const UploadQuery: Schema.Schema<UploadQuery> = K.struct("error", {
+  environment: Schema.optional(K.oneOf("dev", "staging", "prod")),
+  run: Schema.optional(K.text({ pattern: "^[1-9]\\d{0,14}$" }))
+})
+
+export interface PushedRun {
+  /** The run's id on the server. */
+  readonly id: number
+  readonly evaluationId: number
+  readonly runId: string
+  readonly format: string
+  readonly suite: string
+  readonly duplicate: boolean
+  readonly summary: Summary
+  readonly warnings: ReadonlyArray<string>
+}
+
+export const PushedRun: Schema.Schema<PushedRun> = K.struct("preserve", {
+  id: K.number({ integer: true }),
+  evaluationId: K.number({ integer: true }),
+  runId: K.anyText,
+  format: K.anyText,
+  suite: K.anyText,
+  duplicate: K.boolean,
+  summary: Summary,
+  warnings: K.list(K.anyText)
+})
+
+export interface BaselineRequest {
+  /** Needed unless run is an id, or the organization has one project. */
+  readonly projectKey?: string | undefined
+  /** An id on the server, or a reference such as latest. */
+  readonly run?: string | number | undefined
+  readonly reason: string
+}
+
+export const BaselineRequest: Schema.Schema<BaselineRequest> = K.struct("error", {
+  projectKey: Schema.optional(K.anyText),
+  run: Schema.optional(Schema.Union(K.anyText, K.number({ integer: true }))),
+  reason: K.text({ minLength: 1, maxLength: 1000 })
+})
+
+export interface BaselineEntries {
+  /** Oldest first. */
+  readonly entries: ReadonlyArray<Baseline>
+}
+
+export const BaselineEntries: Schema.Schema<BaselineEntries> = K.struct("preserve", { entries: K.list(Baseline) })

@@ -1,0 +1,12 @@
+import { commandGroup } from "../command-group.js"
+import { keyCommands } from "./key.js"
+import { orgCommands } from "./org.js"
+import { projectCommands } from "./project.js"
+import { suiteCommands } from "./suite.js"
+
+export const admin = commandGroup("admin", "Manage a remote server's catalog.", [
+  orgCommands,
+  projectCommands,
+  suiteCommands,
+  keyCommands
+])

@@ -1,0 +1,68 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { parseScopes } from "../../auth/scopes.js"
+import { InvalidInput } from "../../domain/errors.js"
+import { isoTime } from "../../readers/content.js"
+import { type ApiKey, createKey, isUsable, listKeys, revokeKey } from "../../records/catalog/keys.js"
+import { findOrganization } from "../../records/catalog/organizations.js"
+import { commandGroup } from "../command-group.js"
+import { argument, requiredFlag, textFlag } from "../options.js"
+import { lines } from "../terminal.js"
+import { adminFlags, administer, idIn, listing, org } from "./admin-command.js"
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
+
+function expiry(typed: string | undefined): Effect.Effect<string | null, InvalidInput> {
+  if (typed === undefined) return Effect.succeed(null)
+  const [, amount, unit = ""] = /^(\d{1,5}) ?([smhd])$/.exec(typed.trim().toLowerCase()) ?? []
+  const time = amount ? new Date(Date.now() + Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString() : isoTime(typed)
+  return time && time > new Date().toISOString()
+    ? Effect.succeed(time)
+    : new InvalidInput({
+        message: "--expires takes a lifetime such as 12h or 30d, or a future date such as 2030-01-31."
+      })
+}
+
+const shown = <Key extends ApiKey>(key: Key) => ({
+  ...key,
+  scopes: key.scopes.split(" "),
+  status: isUsable(key) ? "active" : key.revokedAt ? "revoked" : "expired"
+})
+
+const create = Command.make(
+  "create",
+  {
+    org,
+    scopes: requiredFlag("scopes", "A,B", "For an agent, eval:read,runs:read. For CI, runs:write."),
+    name: textFlag("name", "NAME", "What it is for."),
+    expires: textFlag("expires", "WHEN", "A lifetime such as 12h or 30d, or a date. Default: never."),
+    ...adminFlags
+  },
+  ({ org, scopes, name = null, expires, ...flags }) =>
+    administer(
+      flags,
+      Effect.gen(function* () {
+        const key = { name, scopes: (yield* parseScopes(scopes)).join(" "), expiresAt: yield* expiry(expires) }
+        return shown(yield* createKey({ ...key, organizationId: (yield* findOrganization(org)).id }))
+      }),
+      ({ id, scopes, token }) => lines(`Key ${id}, with ${scopes.join(", ")}. It is shown only this once:`, token)
+    )
+).pipe(Command.withDescription("Make a key for one organization, with the scopes named."))
+
+const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>
+  administer(
+    flags,
+    Effect.flatMap(findOrganization(org), ({ id }) => Effect.map(listKeys(id), (keys) => keys.map(shown))),
+    listing("id", "prefix", "name", "status", "expiresAt", "scopes")
+  )
+).pipe(Command.withDescription("List an organization's keys, by their prefixes."))
+
+const revoke = Command.make("revoke", { id: argument("ID", "The key's id."), ...adminFlags }, ({ id, ...flags }) =>
+  administer(
+    flags,
+    Effect.map(Effect.flatMap(idIn(id), revokeKey), shown),
+    ({ prefix }) => `Key ${id} (${prefix}) is revoked.`
+  )
+).pipe(Command.withDescription("Revoke a key. It fails at once, on every replica."))
+
+export const keyCommands = commandGroup("key", "API keys.", [create, list, revoke])

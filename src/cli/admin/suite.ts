@@ -1,0 +1,53 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { InvalidInput } from "../../domain/errors.js"
+import { findOrganization } from "../../records/catalog/organizations.js"
+import { ensureProject } from "../../records/catalog/projects.js"
+import { createSuite, findSuite, listSuites, type Suite, setArchived } from "../../records/catalog/suites.js"
+import { commandGroup } from "../command-group.js"
+import { argument, requiredFlag } from "../options.js"
+import { adminFlags, administer, idIn, listing, org } from "./admin-command.js"
+
+const described = ({ id, name, status }: Suite): string =>
+  `Suite ${id}, ${name}, is ${status === "draft" ? "a draft" : status}.`
+
+const makeSuite = Effect.fnUntraced(function* (organization: string, projectKey: string, name: string) {
+  if (name === "") return yield* new InvalidInput({ message: "The name is blank. Give the suite one." })
+  const { id } = yield* findOrganization(organization)
+  return yield* findSuite(id, yield* createSuite((yield* ensureProject(id, projectKey)).id, name))
+})
+
+const create = Command.make(
+  "create",
+  {
+    name: argument("NAME", "Its name."),
+    org,
+    projectKey: requiredFlag("project-key", "KEY", "Its project."),
+    ...adminFlags
+  },
+  ({ name, org, projectKey, ...flags }) => administer(flags, makeSuite(org, projectKey, name.trim()), described)
+).pipe(Command.withDescription("Make a suite ahead of its first run."))
+
+const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>
+  administer(
+    flags,
+    Effect.flatMap(findOrganization(org), ({ id }) => listSuites({ organizationId: id }, Number.MAX_SAFE_INTEGER)),
+    listing("id", "projectKey", "name", "status", "runCount")
+  )
+).pipe(Command.withDescription("List an organization's suites."))
+
+const archiving = (name: string, archived: boolean, description: string) =>
+  Command.make(name, { id: argument("ID", "The suite's id."), ...adminFlags }, ({ id, ...flags }) =>
+    administer(
+      flags,
+      Effect.flatMap(idIn(id), (suiteId) => setArchived(suiteId, archived)),
+      described
+    )
+  ).pipe(Command.withDescription(description))
+
+export const suiteCommands = commandGroup("suite", "Suites, which the remote tools call evaluations.", [
+  create,
+  list,
+  archiving("archive", true, "Mark a suite as archived. Its runs stay readable."),
+  archiving("restore", false, "Undo archive.")
+])

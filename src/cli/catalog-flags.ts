@@ -1,0 +1,23 @@
+import { resolve } from "node:path"
+import { userFolders } from "../records/cache-folder.js"
+import type { CatalogOptions } from "../records/catalog/Catalog.js"
+import { textFlag } from "./options.js"
+
+export const catalogFlags = {
+  data: textFlag("data", "DIR", "The server's folder. Default: EVALWITNESS_DATA, else your data folder."),
+  databaseUrl: textFlag(
+    "database-url",
+    "URL",
+    "PostgreSQL, in place of the embedded file. Default: EVALWITNESS_DATABASE_URL."
+  )
+}
+
+/** An empty variable is unset. */
+export const variable = (name: string): string | undefined => process.env[`EVALWITNESS_${name}`]?.trim() || undefined
+
+export const catalogOptions = (
+  flags: Partial<Record<keyof typeof catalogFlags, string | undefined>>
+): CatalogOptions => ({
+  data: resolve(flags.data ?? variable("DATA") ?? userFolders().data),
+  databaseUrl: flags.databaseUrl ?? variable("DATABASE_URL")
+})

@@ -1,0 +1,85 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { PushedRun } from "../../../generated/api.js"
+import { PolicySettings } from "../../../generated/config.js"
+import type { ImportedRun } from "../../../generated/import-report.js"
+import { UnreadableFile } from "../../domain/errors.js"
+import type { Draft } from "../../domain/run.js"
+import { Masking } from "../../domain/settings.js"
+import { forStorage, recordText } from "../../domain/stored-run.js"
+import { checkedKey } from "../../records/catalog/projects.js"
+import { callApi } from "../../transport/api-client.js"
+import { inProject } from "../in-project.js"
+import { choiceFlag, json, numberFlag, projectFlags, requiredFlag } from "../options.js"
+import { serverAt } from "../remote-flags.js"
+import { eachRun, labelFlags } from "../results-files.js"
+import { reportImport, resultPaths } from "./import.js"
+
+export const push = Command.make(
+  "push",
+  {
+    paths: resultPaths,
+    url: requiredFlag("url", "URL", "The remote server. The token comes from EVALWITNESS_TOKEN."),
+    projectKey: requiredFlag("project-key", "KEY", "The project, which is made if need be."),
+    environment: choiceFlag("environment", ["dev", "staging", "prod"], "Default: dev."),
+    run: numberFlag("run", "The id of a pending run that these results complete."),
+    ...labelFlags,
+    json,
+    ...projectFlags
+  },
+  ({ url, projectKey, environment, run, ...flags }) =>
+    inProject(
+      flags,
+      Effect.fnUntraced(function* (layout) {
+        const [server, masker] = [yield* serverAt(url), yield* Masking]
+        const project = `/api/projects/${yield* checkedKey(projectKey)}`
+
+        const upload = (draft: Draft, file: string) => {
+          const body = new Blob([...recordText(forStorage(draft, masker))])
+          const request = {
+            method: "POST",
+            path: `${project}/runs`,
+            query: { environment, run },
+            body,
+            scope: "runs:write",
+            repeatable: true
+          } as const
+          return callApi(server, request, PushedRun).pipe(
+            Effect.map(
+              ({ warnings, ...pushed }): ImportedRun => ({
+                file,
+                ...pushed,
+                warnings: warnings.length > 0 ? warnings : undefined
+              })
+            ),
+            // What is wrong with one file doesn't stop the others.
+            Effect.mapError((failure) =>
+              failure._tag === "InvalidInput" || failure._tag === "LimitExceeded"
+                ? new UnreadableFile({ file, reason: failure.message })
+                : failure
+            )
+          )
+        }
+        const result = yield* eachRun(flags.paths, flags, layout, upload)
+
+        const { policy } = yield* layout.settings
+        if (policy && result.imported.length > 0) {
+          const request = {
+            method: "PUT",
+            path: `${project}/policy`,
+            body: JSON.stringify(policy),
+            scope: "eval:write",
+            repeatable: true
+          } as const
+          yield* Effect.catchTag(callApi(server, request, PolicySettings), "Forbidden", () =>
+            Effect.logWarning("The policy in evalwitness.json was not sent: that needs a token with eval:write.")
+          )
+        }
+        yield* reportImport(
+          result,
+          flags.json,
+          `Next: ask an agent that is connected to ${server.origin}/api/mcp to explain the run.`
+        )
+      })
+    )
+).pipe(Command.withDescription("Mask a runner's results and upload them to a remote server. Safe to repeat."))

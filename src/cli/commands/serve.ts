@@ -1,0 +1,74 @@
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { InvalidInput } from "../../domain/errors.js"
+import { makeMasker } from "../../domain/masking.js"
+import { secretsIn } from "../../domain/secrets.js"
+import { Masking } from "../../domain/settings.js"
+import { limitsFrom } from "../../records/config-file.js"
+import type { RemoteOptions } from "../../servers/remote.js"
+import { type Address, isLoopback, originOf } from "../../transport/address.js"
+import { catalogFlags, catalogOptions, variable } from "../catalog-flags.js"
+import { numberFlag, textFlag } from "../options.js"
+import { untilStopped } from "../signals.js"
+import { lines, printError } from "../terminal.js"
+
+const usage = (message: string) => Either.left(new InvalidInput({ message }))
+
+function publicOrigin(typed: string | undefined, { host, port }: Address): Either.Either<string, InvalidInput> {
+  if (typed === undefined)
+    return Either.right(originOf({ host: ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host, port }))
+  const url = URL.canParse(typed) ? new URL(typed) : undefined
+  if (!url?.protocol.startsWith("http") || !/^\/(?:api\/mcp\/?)?$/.test(url.pathname))
+    return usage("--public-url must be an origin, such as https://evals.example.com.")
+  return url.protocol === "https:" || isLoopback(url.hostname)
+    ? Either.right(url.origin)
+    : usage("--public-url must be https, unless it is on loopback: tokens would travel in the clear.")
+}
+
+const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : JSON.stringify(path))
+
+function banner({ publicUrl, address, data, databaseUrl }: RemoteOptions, isEmpty: boolean): string {
+  const where = databaseUrl ? '--database-url "$EVALWITNESS_DATABASE_URL"' : `--data ${quoted(data)}`
+  return lines(
+    `evalwitness is serving at ${publicUrl}/api/mcp, from ${databaseUrl ? "PostgreSQL" : data}`,
+    !isLoopback(address.host) &&
+      !publicUrl.startsWith("https") &&
+      "Warning: other machines can reach this over plain HTTP. Put it behind TLS, and pass --public-url.",
+    isEmpty ? "Next, make an organization and a key, and push a run:" : "To add a key and push a run:",
+    isEmpty && `  evalwitness admin org create my-team ${where}`,
+    `  evalwitness admin key create --org ${isEmpty ? "my-team" : "NAME"} --scopes eval:read,runs:read,runs:write ${where}`,
+    `  EVALWITNESS_TOKEN=<the key> evalwitness push results.json --url ${publicUrl} --project-key my-app`
+  )
+}
+
+export const serve = Command.make(
+  "serve",
+  {
+    port: numberFlag("port", "Default: EVALWITNESS_PORT, else 4987."),
+    host: textFlag("host", "HOST", "Default: EVALWITNESS_HOST, else 127.0.0.1."),
+    publicUrl: textFlag(
+      "public-url",
+      "URL",
+      "The https origin that clients use. Default: EVALWITNESS_PUBLIC_URL, else the address itself."
+    ),
+    ...catalogFlags
+  },
+  Effect.fnUntraced(function* (flags) {
+    const port = flags.port ?? Number(variable("PORT") ?? 4987)
+    if (!(Number.isInteger(port) && port >= 1 && port <= 65535))
+      return yield* usage("The port must be from 1 to 65535.")
+    const address = { host: (flags.host?.trim() || variable("HOST") || "127.0.0.1").replace(/^\[|\]$/g, ""), port }
+    const publicUrl = yield* publicOrigin(flags.publicUrl ?? variable("PUBLIC_URL"), address)
+    const options: RemoteOptions = { ...catalogOptions(flags), address, publicUrl, limits: yield* limitsFrom() }
+
+    const [{ remoteServer }, { listOrganizations }] = yield* Effect.promise(() =>
+      Promise.all([import("../../servers/remote.js"), import("../../records/catalog/organizations.js")])
+    )
+    const announce = Effect.flatMap(listOrganizations, (all) => printError(banner(options, all.length === 0)))
+    const DATABASE_PASSWORD = /:\/\/[^:]*:([^@]*)@/.exec(options.databaseUrl ?? "")?.[1]
+    yield* untilStopped(Effect.provide(Effect.zipRight(announce, Effect.never), remoteServer(options))).pipe(
+      Effect.provideService(Masking, makeMasker(secretsIn({ ...process.env, DATABASE_PASSWORD })))
+    )
+  })
+).pipe(Command.withDescription("Serve a team's runs over HTTP, behind tokens and scopes."))

@@ -1,0 +1,23 @@
+import * as Effect from "effect/Effect"
+import { InvalidInput } from "../domain/errors.js"
+import { originIn, type Server } from "../transport/api-client.js"
+import { variable } from "./catalog-flags.js"
+import { textFlag } from "./options.js"
+
+export const remoteFlags = {
+  url: textFlag("url", "URL", "Do this on a remote server. The token comes from EVALWITNESS_TOKEN."),
+  projectKey: textFlag("project-key", "KEY", "With --url: the project, if the organization has several.")
+}
+
+export const serverAt = Effect.fnUntraced(function* (url: string) {
+  const [origin, token] = [yield* originIn(url), variable("TOKEN")]
+  if (!token)
+    return yield* new InvalidInput({
+      message: "There is no token. Set EVALWITNESS_TOKEN to a key from `evalwitness admin key create`."
+    })
+  if (!/^[\x21-\x7e]+$/.test(token))
+    return yield* new InvalidInput({
+      message: "EVALWITNESS_TOKEN holds a space or a line break. Set it to the key alone."
+    })
+  return { origin, token } satisfies Server
+})

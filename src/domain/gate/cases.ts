@@ -1,0 +1,25 @@
+import { count } from "../collections.js"
+import type { Comparison } from "./comparison.js"
+import type { EvalEvidence } from "./evidence.js"
+
+/** Whole evals, which the remote API calls cases, by outcome alone: no test of noise is applied here. */
+
+export type CaseChange = "new_failure" | "still_failing" | "new_case"
+
+export function caseChange(before: EvalEvidence | undefined, after: EvalEvidence): CaseChange {
+  if (!before) return "new_case"
+  return before.outcome === "fail" || before.outcome === after.outcome ? "still_failing" : "new_failure"
+}
+
+/** An infrastructure error is no verdict, so it makes a case neither newly failing nor newly passing. */
+export function caseChanges({ evals: { shared, added, removed } }: Comparison) {
+  const went = (from: string, to: string): number =>
+    count(shared, ([before, after]) => before.outcome === from && after.outcome === to)
+  return {
+    paired: shared.length,
+    newlyFailing: went("pass", "fail"),
+    newlyPassing: went("fail", "pass"),
+    added: added.length,
+    removed: removed.length
+  }
+}

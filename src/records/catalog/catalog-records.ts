@@ -1,0 +1,74 @@
+import * as Effect from "effect/Effect"
+import { UnreadableFile } from "../../domain/errors.js"
+import { Limits } from "../../domain/settings.js"
+import { readJson, reasonOf } from "../../readers/read-run.js"
+import type { Listing, RecordEntry, Records } from "../Records.js"
+import { addBaseline, projectBaselines } from "./baselines.js"
+import { Catalog, now, onlyRow, withCatalog } from "./Catalog.js"
+import { type ProjectRow, policyIn } from "./projects.js"
+import { storeRun, type Upload } from "./store-run.js"
+
+const entryOf = ({ id, stamp }: { readonly id: number; readonly stamp: string }): RecordEntry => ({
+  location: `run ${id}`,
+  stamp,
+  rank: 1,
+  recorded: true
+})
+
+/** The catalog's id of an indexed run. */
+export const catalogId = ({ location }: Pick<RecordEntry, "location">): number => Number(location.slice("run ".length))
+
+const UNLABELLED: Upload = { connectorKey: null, by: null, environment: "dev" }
+
+/** Records as rows of the catalog. What they keep is marked with `upload`. */
+export const catalogRecords = Effect.fnUntraced(function* (projectId: number, upload = UNLABELLED) {
+  const provided = Effect.provideService(Catalog, yield* Catalog)
+  const limits = yield* Limits
+  const project = withCatalog((sql) =>
+    onlyRow(sql<ProjectRow>`SELECT revision, policy FROM projects WHERE id = ${projectId}`)
+  )
+
+  let listed: { readonly revision: string; readonly listing: Listing } | undefined
+  const list = Effect.gen(function* () {
+    const { revision } = yield* project
+    if (listed?.revision === revision) return listed.listing
+    const runs = yield* withCatalog(
+      (sql) =>
+        sql<{
+          id: number
+          stamp: string
+        }>`SELECT id, stamp FROM runs WHERE project_id = ${projectId} AND stamp IS NOT NULL ORDER BY source_run_id`
+    )
+    listed = { revision, listing: { entries: runs.map(entryOf), warnings: [] } }
+    return listed.listing
+  })
+
+  const load = Effect.fnUntraced(function* (location: string) {
+    const parts = yield* withCatalog(
+      (sql) => sql<{ text: string }>`SELECT text FROM run_parts WHERE run_id = ${catalogId({ location })} ORDER BY part`
+    )
+    return yield* Effect.tryPromise({
+      try: () =>
+        readJson(
+          parts.map(({ text }) => text),
+          { name: location, modifiedAt: now() },
+          limits
+        ),
+      catch: (error) => new UnreadableFile({ file: location, reason: reasonOf(error) })
+    })
+  })
+
+  const records: Records["Type"] = {
+    list: provided(list),
+    load: (location) => provided(load(location)),
+    keep: (stored) => provided(Effect.map(storeRun(projectId, stored, upload), entryOf)),
+    policy: provided(Effect.map(project, policyIn)),
+    baselines: provided(Effect.map(projectBaselines(projectId), (entries) => ({ entries, warnings: [] }))),
+    addBaseline: (entry) => provided(addBaseline(projectId, entry)),
+    // An upload carries its transcripts inside the record, and the server has no checkout.
+    sideFile: () => Effect.succeed(null),
+    analyses: () => Effect.succeed([]),
+    ancestry: () => Effect.succeed(null)
+  }
+  return records
+})

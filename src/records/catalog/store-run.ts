@@ -1,0 +1,112 @@
+import { randomUUID } from "node:crypto"
+import * as Effect from "effect/Effect"
+import { count } from "../../domain/collections.js"
+import { latencyOf } from "../../domain/effort.js"
+import { Unavailable } from "../../domain/errors.js"
+import { policyOf, slicesOf } from "../../domain/gate/policy.js"
+import { type Attempt, passRate, type Run } from "../../domain/run.js"
+import { stackOf } from "../../domain/stack.js"
+import { round } from "../../domain/statistics.js"
+import { recordText, type StoredRun } from "../../domain/stored-run.js"
+import { oneLine } from "../../domain/text.js"
+import { now, onlyRow } from "./Catalog.js"
+import { changeProject } from "./projects.js"
+import type { RunFacts } from "./runs.js"
+import { touchSuite } from "./suites.js"
+
+/** How a run arrived. */
+export interface Upload {
+  readonly connectorKey: string | null
+  readonly by: string | null
+  readonly environment: string
+  /** The pending run that it completes. */
+  readonly completes?: number | undefined
+}
+
+function factsOf(run: Run, { connectorKey }: Upload): RunFacts {
+  const { format, startedAt, endedAt, durationMs, git, origin, summary, evals } = run
+  const cases = (wanted: string): number => count(evals, ({ outcome }) => outcome === wanted)
+  const some = (read: (attempt: Attempt) => unknown): boolean =>
+    evals.some(({ attempts }) => attempts.some((attempt) => read(attempt) != null))
+  const end = new Date(Date.parse(startedAt) + (durationMs ?? Number.NaN))
+  return {
+    sourceFormat: oneLine(format, 100),
+    startedAt,
+    completedAt: endedAt ?? end.toJSON(),
+    commit: git?.sha ?? null,
+    branch: git?.branch ?? run.branch ?? null,
+    model:
+      oneLine(
+        stackOf(run)
+          .harnesses.filter((id) => id !== "default")
+          .join(", "),
+        200
+      ) || null,
+    totalCases: evals.length,
+    passedCases: cases("pass"),
+    failedCases: cases("fail"),
+    erroredCases: cases("infra_error"),
+    skippedCases: cases("skipped"),
+    passRate: round(passRate(summary.pass, summary.fail), 4),
+    attempts: summary.attempts,
+    holds: {
+      transcripts: some(({ input, transcript, keptFiles }) => input ?? transcript ?? keptFiles),
+      latency: some(latencyOf),
+      cost: some(({ costUsd, usage }) => costUsd ?? usage),
+      slices: slicesOf(policyOf(), evals).map(({ name }) => name)
+    },
+    lineage: {
+      connectorKey,
+      sourceFormat: oneLine(format, 100),
+      fileName: origin?.file ? oneLine(origin.file.replace(/^.*[\\/]/s, ""), 200) : null,
+      contentHash: origin?.sha256 ?? null,
+      importedAt: now(),
+      warnings: (origin?.warnings ?? []).slice(0, 3).map((warning) => oneLine(warning, 200))
+    }
+  }
+}
+
+/** Another replica stored this run, or completed the same pending one, since the caller looked. Looking again settles it. */
+export const overtaken = (): Unavailable =>
+  new Unavailable({ message: "Another request changed this project at the same moment. Try again." })
+
+/** Stores a run whole, in one transaction. Only an unfinished run that is no baseline can be replaced. */
+export const storeRun = (projectId: number, stored: StoredRun, upload: Upload) =>
+  changeProject(
+    projectId,
+    Effect.fnUntraced(function* (sql) {
+      const { run } = stored
+      const identities = run.origin?.identities ?? []
+      const rivals = yield* sql<{ id: number; replaceable: number }>`
+        SELECT id, CASE WHEN (status = 'pending' OR (source_run_id = ${run.runId} AND status <> 'completed'))
+          AND NOT EXISTS (SELECT 1 FROM baselines WHERE run_id = runs.id) THEN 1 ELSE 0 END AS replaceable
+        FROM runs WHERE project_id = ${projectId} AND (source_run_id = ${run.runId} OR id = ${upload.completes ?? 0}
+          OR id IN (SELECT run_id FROM run_identities WHERE project_id = ${projectId} AND ${sql.in("identity", identities)}))
+        ORDER BY CASE WHEN status = 'pending' THEN 1 ELSE 0 END`
+      if (rivals.some(({ replaceable }) => !replaceable)) return yield* overtaken()
+
+      const facts = factsOf(run, upload)
+      const row = {
+        suite_id: yield* touchSuite(sql, projectId, run.suite, facts.sourceFormat, upload.by),
+        source_run_id: run.runId,
+        status: run.status === "complete" ? "completed" : run.status === "running" ? "running" : "failed",
+        environment: upload.environment,
+        stamp: randomUUID(),
+        facts: JSON.stringify(facts)
+      }
+      const [replaced] = rivals
+      const { id } = yield* onlyRow(
+        replaced
+          ? sql<{ id: number }>`UPDATE runs SET ${sql.update(row)} WHERE id = ${replaced.id} RETURNING id`
+          : sql<{
+              id: number
+            }>`INSERT INTO runs ${sql.insert({ ...row, project_id: projectId, created_at: now() })} RETURNING id`
+      )
+      yield* sql`DELETE FROM run_parts WHERE run_id = ${id}`
+      let part = 0
+      for (const text of recordText(stored)) yield* sql`INSERT INTO run_parts VALUES (${id}, ${part++}, ${text})`
+      for (const identity of identities)
+        yield* sql`INSERT INTO run_identities VALUES (${projectId}, ${identity}, ${id}) ON CONFLICT DO NOTHING`
+      return { id, stamp: row.stamp }
+    })
+  )

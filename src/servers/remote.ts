@@ -1,0 +1,23 @@
+import { join } from "node:path"
+import * as Layer from "effect/Layer"
+import { catalogAuth } from "../auth/catalog-auth.js"
+import { Limits, type LimitValues, PublicUrl } from "../domain/settings.js"
+import { Catalog, type CatalogOptions } from "../records/catalog/Catalog.js"
+import { ProjectIndexes } from "../sql/ProjectIndexes.js"
+import { Queries } from "../sql/query/Queries.js"
+import type { Address } from "../transport/address.js"
+import { remoteHttp } from "../transport/remote/remote-http.js"
+
+export interface RemoteOptions extends CatalogOptions {
+  readonly address: Address
+  readonly publicUrl: string
+  readonly limits: LimitValues
+}
+
+/** The remote server: a catalog, an index for each of its projects, its tokens, and HTTP. */
+export const remoteServer = (options: RemoteOptions) =>
+  Layer.scopedDiscard(remoteHttp(options.address)).pipe(
+    Layer.provide([catalogAuth, ProjectIndexes.layer(join(options.data, "indexes")), Queries.layer]),
+    Layer.provideMerge(Catalog.layer(options)),
+    Layer.provide([Layer.succeed(Limits, options.limits), Layer.succeed(PublicUrl, options.publicUrl)])
+  )

@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect"
+import { contracts } from "../../../generated/remote-tools.js"
+import { member } from "../../auth/Caller.js"
+import { suiteBaselines } from "../../records/catalog/baselines.js"
+import { findSuite } from "../../records/catalog/suites.js"
+import { defineTool } from "../../registry/define-tool.js"
+import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
+
+export const baselineLineage = defineTool(
+  contracts["baseline.lineage"],
+  Effect.fnUntraced(function* ({ evaluationId, ...page }) {
+    const { id, baselineVersion } = yield* findSuite((yield* member).organizationId, Number(evaluationId))
+    const { rows, nextCursor } = yield* cursorPage(
+      ["baseline.lineage", id],
+      page,
+      (before, limit) => suiteBaselines(id, limit, asWhole(before)),
+      ({ version }) => version
+    )
+    const [current = null] = yield* suiteBaselines(id, 1)
+    const total = baselineVersion ?? 0
+    const explanation = current
+      ? `${pageWords(rows.length, total, "accepted baselines")} A warning marks a baseline that may have been moved to get a green result; it doesn't prove that.`
+      : "No baseline is accepted, so each run is compared with the nearest earlier one."
+    return { whole: { evaluationId: id, current, history: rows, total, nextCursor, explanation, deepLink: TOOLS_PAGE } }
+  })
+)

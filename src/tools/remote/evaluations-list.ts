@@ -1,0 +1,44 @@
+import * as Effect from "effect/Effect"
+import { contracts, type EvaluationRow } from "../../../generated/remote-tools.js"
+import { member } from "../../auth/Caller.js"
+import { oneLine } from "../../domain/text.js"
+import { projectWithKey } from "../../records/catalog/projects.js"
+import { countSuites, listSuites, type Suite, type SuiteFilter } from "../../records/catalog/suites.js"
+import { defineTool } from "../../registry/define-tool.js"
+import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
+
+export const evaluationRow = ({
+  projectId,
+  organizationId,
+  description,
+  createdBy,
+  baselineVersion,
+  ...row
+}: Suite): EvaluationRow => ({
+  ...row,
+  name: oneLine(row.name, 200)
+})
+
+/** The caller's suites, or one project's. A key that names no project matches none. */
+export const suitesOf = Effect.fnUntraced(function* (projectKey: string | undefined) {
+  const { organizationId } = yield* member
+  const projectId =
+    projectKey === undefined ? undefined : ((yield* projectWithKey(organizationId, projectKey))?.id ?? 0)
+  return { organizationId, projectId } satisfies SuiteFilter
+})
+
+export const evaluationsList = defineTool(
+  contracts["evaluations.list"],
+  Effect.fnUntraced(function* ({ status, projectKey, ...page }) {
+    const filter = { ...(yield* suitesOf(projectKey)), status }
+    const { rows, nextCursor } = yield* cursorPage(
+      ["evaluations.list", filter],
+      page,
+      (before, limit) => listSuites({ ...filter, beforeId: asWhole(before) }, limit),
+      ({ id }) => id
+    )
+    const total = yield* countSuites(filter)
+    const explanation = `${pageWords(rows.length, total, "evaluations")} Runs are compared only within an evaluation; runs.list takes its id.`
+    return { whole: { evaluations: rows.map(evaluationRow), total, nextCursor, explanation, deepLink: TOOLS_PAGE } }
+  })
+)

@@ -1,0 +1,89 @@
+import * as Effect from "effect/Effect"
+import type { Decision } from "../../../generated/decision.js"
+import { contracts, type FailedCase, type RunExplainOutput } from "../../../generated/remote-tools.js"
+import { member } from "../../auth/Caller.js"
+import { InvalidInput } from "../../domain/errors.js"
+import { caseChanges } from "../../domain/gate/cases.js"
+import { clip, clipStrings } from "../../domain/text.js"
+import { catalogId } from "../../records/catalog/catalog-records.js"
+import { findCatalogRun } from "../../records/catalog/runs.js"
+import { findSuite } from "../../records/catalog/suites.js"
+import { defineTool } from "../../registry/define-tool.js"
+import { readFailingEvals } from "../../sql/documents.js"
+import { inProjectIndex } from "../../sql/ProjectIndexes.js"
+import { withIndex } from "../../sql/RunIndex.js"
+import { judgeRuns } from "../judge-runs.js"
+import { withFewerSlices } from "../local/decision-draft.js"
+import { failedCases } from "./failed-cases.js"
+import { TOOLS_PAGE } from "./pages.js"
+import { indexed, regressionOf, runRow } from "./run-row.js"
+
+const MOST_SLICES = 200
+
+const withOneCheck = (failed: FailedCase): FailedCase => ({ ...failed, failedChecks: failed.failedChecks.slice(0, 1) })
+
+export const runExplain = defineTool(
+  contracts["run.explain"],
+  Effect.fnUntraced(function* ({ runId, baselineRunId, limit = 20 }) {
+    const { organizationId } = yield* member
+    const run = yield* findCatalogRun({ organizationId, id: Number(runId) })
+    const named =
+      baselineRunId === undefined ? undefined : yield* findCatalogRun({ organizationId, id: Number(baselineRunId) })
+    if (named && (named.suiteId !== run.suiteId || !named.facts))
+      return yield* new InvalidInput({
+        message: "baselineRunId must be a run of the same evaluation, and not pending. Call runs.list to see them."
+      })
+    const suite = yield* findSuite(organizationId, run.suiteId)
+
+    const explained = withIndex(
+      Effect.fnUntraced(function* (snapshot) {
+        const head = run.facts ? yield* indexed(snapshot, run) : undefined
+        const { classified, draft } = yield* judgeRuns(
+          snapshot,
+          head,
+          named && head && (yield* indexed(snapshot, named))
+        )
+        const { assessment } = classified
+        const base = snapshot.runs.findLast((other) => other.runId === draft.base?.runId)
+        const cases = assessment ? failedCases(yield* readFailingEvals(snapshot.sql, run.sourceRunId), assessment) : []
+
+        const showing = (shown: ReadonlyArray<FailedCase>, decision: Decision = draft.decision): RunExplainOutput => ({
+          explanation: head ? draft.explanation : "This run is pending: its results have not been uploaded.",
+          rule: draft.rule,
+          next: draft.next,
+          run: runRow(run, suite.baselineRunId, base && assessment ? regressionOf(assessment, catalogId(base)) : null),
+          failedCases: shown,
+          failedCaseCount: cases.length,
+          comparison:
+            base && assessment
+              ? { baselineRunId: catalogId(base), chosen: draft.base?.chosen, ...caseChanges(assessment) }
+              : null,
+          lineage: run.facts?.lineage ?? null,
+          evidenceSummary: decision.evidenceSummary,
+          suggestedDecision: decision,
+          warnings: draft.warnings,
+          deepLink: TOOLS_PAGE,
+          cut:
+            shown.length < cases.length
+              ? `Shows ${shown.length} of ${cases.length} failed cases. Pass a limit, up to 50.`
+              : undefined
+        })
+        const page = cases.slice(0, limit)
+        const barest = (n: number): RunExplainOutput => ({
+          ...showing(clipStrings(page.slice(0, 1).map(withOneCheck), 80), withFewerSlices(draft.decision, n)),
+          explanation: clip(draft.explanation, 600),
+          warnings: draft.warnings.slice(0, 2).map((warning) => clip(warning, 120)),
+          cut: `Shows one of ${cases.length} failed cases and up to ${n} protected slices. Pass a limit for all.`
+        })
+        return {
+          whole: showing(page),
+          cuts: [
+            { most: page.length, least: 1, keep: (n: number) => showing(page.slice(0, n).map(withOneCheck)) },
+            { most: MOST_SLICES, least: 1, keep: barest }
+          ]
+        }
+      })
+    )
+    return yield* inProjectIndex(run.projectId, explained)
+  })
+)

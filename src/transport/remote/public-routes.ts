@@ -1,0 +1,56 @@
+import * as HttpRouter from "@effect/platform/HttpRouter"
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
+import * as Effect from "effect/Effect"
+import { MCP_SCOPES } from "../../auth/scopes.js"
+import { PublicUrl } from "../../domain/settings.js"
+import { packageFile } from "../../package-files.js"
+import { withCatalog } from "../../records/catalog/Catalog.js"
+import { readText } from "../../records/files.js"
+import { pageNamed } from "../../tools/docs/pages.js"
+import { apiError } from "./api-response.js"
+import { RESOURCE_METADATA } from "./challenge.js"
+
+/** What anyone may read. None of it names an organization. */
+
+export const PROBES = { live: "/healthz", ready: "/readyz" } as const
+
+const ready = Effect.match(
+  withCatalog((sql) => sql`SELECT 1`),
+  {
+    onSuccess: () => HttpServerResponse.unsafeJson({ status: "ready" }),
+    onFailure: () => HttpServerResponse.unsafeJson({ status: "unavailable" }, { status: 503 })
+  }
+)
+
+const resourceMetadata = Effect.map(PublicUrl, (url) =>
+  HttpServerResponse.unsafeJson({
+    resource: `${url}/api/mcp`,
+    authorization_servers: [url],
+    scopes_supported: MCP_SCOPES,
+    bearer_methods_supported: ["header"],
+    resource_name: "evalwitness",
+    resource_documentation: `${url}/docs/remote-server`
+  })
+)
+
+const decisionSchema = Effect.sync(() =>
+  HttpServerResponse.text(readText(packageFile("schema", "decision.schema.json")), {
+    contentType: "application/schema+json"
+  })
+)
+
+const docsPage = Effect.flatMap(HttpRouter.params, ({ "*": slug = "" }) => {
+  const page = pageNamed(slug.replace(/\.md$/, ""))
+  return page
+    ? Effect.succeed(HttpServerResponse.text(page.markdown, { contentType: "text/markdown; charset=utf-8" }))
+    : apiError(404, "NOT_FOUND", "There is no such page. The documentation server at /api/mcp/docs lists them.")
+})
+
+export const publicRoutes = HttpRouter.empty.pipe(
+  HttpRouter.get(PROBES.live, HttpServerResponse.unsafeJson({ status: "ok" })),
+  HttpRouter.get(PROBES.ready, ready),
+  HttpRouter.get(RESOURCE_METADATA, resourceMetadata),
+  HttpRouter.get(`${RESOURCE_METADATA}/api/mcp`, resourceMetadata),
+  HttpRouter.get("/schemas/decision.schema.json", decisionSchema),
+  HttpRouter.get("/docs/*", docsPage)
+)

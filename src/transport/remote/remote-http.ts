@@ -1,0 +1,64 @@
+import type * as HttpApp from "@effect/platform/HttpApp"
+import * as HttpRouter from "@effect/platform/HttpRouter"
+import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
+import * as NodeHttpServerRequest from "@effect/platform-node/NodeHttpServerRequest"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import { Masking, PublicUrl } from "../../domain/settings.js"
+import { type Address, originGuard, ownOrigins } from "../address.js"
+import { serveApp } from "../http-server.js"
+import { refusal } from "../mcp-endpoint.js"
+import { apiError, requestIdOf } from "./api-response.js"
+import { mcpRoutes } from "./mcp-routes.js"
+import { PROBES, publicRoutes } from "./public-routes.js"
+import { writeRoutes } from "./write-routes.js"
+
+/** Sets the headers that every response has, and logs one line when it ends: no token, query or content. */
+const noteRequest = Effect.zipWith(HttpServerRequest.HttpServerRequest, Masking, (request, masker) => {
+  const response = NodeHttpServerRequest.toServerResponse(request)
+  const requestId = requestIdOf(NodeHttpServerRequest.toIncomingMessage(request))
+  const [start, [path = ""]] = [performance.now(), request.url.split("?", 1)]
+  response
+    .setHeader("x-request-id", requestId)
+    .setHeader("cache-control", "no-store")
+    .setHeader("x-content-type-options", "nosniff")
+  response.once("close", () => {
+    const status = response.writableFinished ? response.statusCode : null
+    const line = {
+      time: new Date(),
+      method: request.method,
+      path: path.slice(0, 200),
+      status,
+      ms: Math.round(performance.now() - start),
+      requestId
+    }
+    process.stdout.write(`${masker.text(JSON.stringify(line))}\n`)
+  })
+  return path
+})
+
+const lastResort = <E, R>(app: HttpApp.Default<E, R>) =>
+  Effect.catchAllCause(app, (cause) =>
+    Cause.isFailType(cause) && String(cause.error).startsWith("RouteNotFound")
+      ? apiError(404, "NOT_FOUND", "Nothing is here. The MCP endpoint is /api/mcp.")
+      : Effect.zipRight(
+          Effect.logError(`Internal error: ${Cause.pretty(cause)}`),
+          apiError(500, "INTERNAL", "Internal error. The server's log has the details.")
+        )
+  )
+
+/** Serves every route of the remote server for as long as the scope lasts. */
+export const remoteHttp = Effect.fnUntraced(function* (address: Address) {
+  const routes = HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, writeRoutes)
+  const foreign = originGuard([yield* PublicUrl, ...ownOrigins(address)])
+  const probes: ReadonlyArray<string> = Object.values(PROBES)
+
+  const app = Effect.gen(function* () {
+    // A load balancer probes by whatever address it has.
+    const reason = probes.includes(yield* noteRequest)
+      ? undefined
+      : foreign((yield* HttpServerRequest.HttpServerRequest).headers)
+    return reason ? refusal(403, reason) : yield* routes
+  })
+  yield* serveApp(address, lastResort(app))
+})

@@ -1,0 +1,54 @@
+import * as Effect from "effect/Effect"
+import type { BaselineRequest } from "../../generated/api.js"
+import { member } from "../auth/Caller.js"
+import { InvalidInput } from "../domain/errors.js"
+import { findProject, listProjects } from "../records/catalog/projects.js"
+import { findCatalogRun, listRuns } from "../records/catalog/runs.js"
+import { Records } from "../records/Records.js"
+import { inProjectIndex } from "../sql/ProjectIndexes.js"
+import { withIndex } from "../sql/RunIndex.js"
+import { baselineEntry } from "../tools/accept-baseline.js"
+import { findRun } from "../tools/find-run.js"
+import { lookingAgain } from "./receive-run.js"
+
+/** The project with this key or, without one, the organization's only project. */
+export const chosenProject = Effect.fnUntraced(function* (projectKey: string | undefined) {
+  const { organizationId } = yield* member
+  if (projectKey !== undefined) return yield* findProject(organizationId, projectKey)
+  const [only, other] = yield* listProjects(organizationId)
+  return only && !other ? only : yield* new InvalidInput({ message: "Say which project, with --project-key." })
+})
+
+/** A run is named by its id in the catalog, or as on the command line. */
+export const acceptRemoteBaseline = Effect.fnUntraced(function* ({
+  projectKey,
+  run: reference,
+  reason
+}: BaselineRequest) {
+  const { organizationId, name } = yield* member
+  const id = /^[1-9]\d{0,14}$/.test(String(reference)) ? Number(reference) : undefined
+  const within = projectKey === undefined ? undefined : (yield* findProject(organizationId, projectKey)).id
+  // Four digits or more may also be the start of a commit or of a run's own id.
+  const [byId] =
+    id === undefined
+      ? []
+      : id < 1000
+        ? [yield* findCatalogRun({ organizationId, projectId: within, id })]
+        : yield* listRuns({ organizationId, projectId: within, id }, 1)
+  if (byId?.status === "pending")
+    return yield* new InvalidInput({ message: `Run ${byId.id} is pending. Push its results first.` })
+
+  const accepting = Effect.gen(function* () {
+    const entry = yield* withIndex((snapshot) =>
+      Effect.flatMap(findRun(snapshot, byId?.sourceRunId ?? reference?.toString()), (run) =>
+        baselineEntry(snapshot, run, name, reason)
+      )
+    )
+    yield* (yield* Records).addBaseline(entry)
+    return entry
+  })
+  return yield* inProjectIndex(
+    byId?.projectId ?? within ?? (yield* chosenProject(undefined)).id,
+    lookingAgain(accepting)
+  )
+})
