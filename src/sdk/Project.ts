@@ -40,6 +40,7 @@ const open = Effect.fnUntraced(function* (dir?: string, options?: OpenOptions) {
   return effectMethods(contracts, (tool, input) =>
     whileOpen(
       scope,
+      "project",
       Effect.suspend(() => registry.call(tool, input)).pipe(
         // The value shares parts with the index's caches; a copy is the caller's to change.
         Effect.map(({ json }): unknown => JSON.parse(json)),

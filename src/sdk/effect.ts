@@ -2,3 +2,4 @@
 
 export * from "./common.js"
 export { Project, type ProjectService } from "./Project.js"
+export { Remote, type RemoteService } from "./Remote.js"

@@ -12,11 +12,15 @@ export interface Closable extends AsyncDisposable {
 }
 
 /** Runs a call inside a scope, so that none outlives what it uses or opens it again. */
-export const whileOpen = <A, E>(scope: Scope.Scope, call: Effect.Effect<A, E>): Effect.Effect<A, E | Unavailable> =>
+export const whileOpen = <A, E>(
+  scope: Scope.Scope,
+  noun: string,
+  call: Effect.Effect<A, E>
+): Effect.Effect<A, E | Unavailable> =>
   Effect.acquireUseRelease(Effect.forkIn(Effect.interruptible(call), scope), Fiber.await, Fiber.interrupt).pipe(
     Effect.flatMap(
       (exit): Effect.Effect<A, E | Unavailable> =>
-        Exit.isInterrupted(exit) ? new Unavailable({ message: "This project was closed. Open it again." }) : exit
+        Exit.isInterrupted(exit) ? new Unavailable({ message: `This ${noun} was closed. Open it again.` }) : exit
     )
   )
 

@@ -95,8 +95,12 @@ export function mcpServer(
     if (!registry.find(params.name))
       return run(result, mcpReq.signal, ({ message }) => new ProtocolError(ProtocolErrorCode.InvalidParams, message))
     return run(
-      Effect.catchAll(result, ({ message }) =>
-        Effect.succeed({ content: [{ type: "text" as const, text: message }], isError: true })
+      Effect.catchAll(result, ({ _tag, message }) =>
+        Effect.succeed({
+          content: [{ type: "text" as const, text: message }],
+          isError: true,
+          _meta: { "evalwitness/error": _tag }
+        })
       ),
       mcpReq.signal
     )

@@ -1,0 +1,74 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { contracts } from "../../generated/remote-tools.js"
+import { type Failure, InvalidInput, Unauthorized, Unavailable } from "../domain/errors.js"
+import { check, describeIssues } from "../domain/schema-issues.js"
+import type { Contract } from "../registry/define-tool.js"
+import { whileOpen } from "./lifetime.js"
+import { type EffectMethods, effectMethods } from "./methods.js"
+
+export interface ConnectOptions {
+  /** The server's origin, or its /api/mcp. */
+  readonly url: string | URL
+  /** Required. It may be undefined so that an unset environment variable gives a clear error. */
+  readonly token: string | undefined
+}
+
+export interface RemoteService extends EffectMethods<typeof contracts> {}
+
+/** No message repeats the url or the token, as a mistaken one may hold a secret. */
+function endpointAt(given: string | URL): Effect.Effect<URL, InvalidInput> {
+  const url = URL.canParse(String(given)) ? new URL(given) : undefined
+  if (!url || !/^https?:$/.test(url.protocol))
+    return new InvalidInput({ message: "The url is not an http(s) address. Pass one like https://evals.example.com." })
+  if (url.username || url.password)
+    return new InvalidInput({ message: "The url has a name or password in it. Remove that, and pass token." })
+  return Effect.succeed(new URL(url.origin + url.pathname.replace(/(?:\/api\/mcp)?\/?$/, "/api/mcp")))
+}
+
+function bearerToken(given: string | undefined): Effect.Effect<string, Unauthorized | InvalidInput> {
+  const token = given?.trim()
+  if (!token) return new Unauthorized({ tokenSent: false })
+  return /^[!-~]+$/.test(token)
+    ? Effect.succeed(token)
+    : new InvalidInput({
+        message: 'The token has a space or a character outside ASCII. Pass it alone, without "Bearer".'
+      })
+}
+
+const connect = Effect.fnUntraced(function* (options: ConnectOptions) {
+  const url = yield* endpointAt(options.url)
+  const token = yield* bearerToken(options.token)
+  // Loaded here, so that a program that only opens a project never pays for the client.
+  const { mcpClient } = yield* Effect.promise(() => import("../transport/mcp-client.js"))
+  const callTool = yield* mcpClient(url, token)
+  const scope = yield* Effect.scope
+
+  const call = Effect.fnUntraced(function* (tool: string, input: unknown) {
+    const contract = contracts[tool as keyof typeof contracts] as unknown as Contract<object, object>
+    const decoded = yield* Either.mapLeft(
+      check(contract.input, input),
+      (issues) => new InvalidInput({ message: `Bad arguments for ${tool}: ${describeIssues(issues, "the input")}` })
+    )
+    return yield* Either.mapLeft(
+      check(contract.output, yield* callTool(tool, decoded)),
+      (issues) =>
+        new Unavailable({
+          message: `Use the server's version of evalwitness. Its answer to ${tool} doesn't fit this one: ${describeIssues(issues, "the result")}`
+        })
+    )
+  })
+  return effectMethods(contracts, (tool, input) => whileOpen(scope, "connection", call(tool, input)))
+})
+
+/** A remote server, over MCP: one method for each of its tools. */
+export class Remote extends Context.Tag("evalwitness/Remote")<Remote, RemoteService>() {
+  /** Connected until the scope ends. A bad token or an unreachable server fails here, before any call. */
+  static readonly connect: (options: ConnectOptions) => Effect.Effect<RemoteService, Failure, Scope.Scope> = connect
+
+  static readonly layer = (options: ConnectOptions): Layer.Layer<Remote, Failure> =>
+    Layer.scoped(Remote, connect(options))
+}
