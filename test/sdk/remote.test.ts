@@ -1,5 +1,6 @@
 import { once } from "node:events"
 import { createServer } from "node:http"
+import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
 import { Effect, Exit, Scope } from "effect"
 import { expect, it, onTestFinished } from "vitest"
 import { contracts } from "../../generated/remote-tools.js"
@@ -9,8 +10,9 @@ import { makeRegistry } from "../../src/registry/Registry.js"
 import { Remote } from "../../src/sdk/effect.js"
 import * as sdk from "../../src/sdk/index.js"
 import { docsSearch } from "../../src/tools/remote/docs-search.js"
-import { listen } from "../../src/transport/http-server.js"
 import { mcpEndpoint } from "../../src/transport/mcp-endpoint.js"
+import { testServer } from "../support/remote.js"
+import { runOf } from "../support/runs.js"
 
 const token = "reader"
 const query = { query: "masking" }
@@ -28,7 +30,7 @@ function serve({ handler, scope = "eval:read", callsPerMinute = 100 } = {}) {
       registry,
       (failure) => `Bearer error="insufficient_scope", scope="${failure.scope}"`
     )
-    const server = yield* listen({ host: "127.0.0.1", port: 0 })
+    const server = yield* NodeHttpServer.make(createServer, { host: "127.0.0.1", port: 0 })
     yield* server.serve(endpoint({ caller: { scopes: new Set([scope]), account: "a" } }))
     return `http://127.0.0.1:${server.address.port}`
   }).pipe(Scope.extend(lifetime), Effect.runPromise)
@@ -51,6 +53,27 @@ async function connected(options) {
   onTestFinished(remote.close)
   return remote
 }
+
+it("reads a pushed run through every tool of the real server", async () => {
+  const server = await testServer()
+  onTestFinished(server.close)
+  const team = await server.organization()
+  await team.push(runOf(1, { greeting: "p", refund: "f" }))
+  const remote = await sdk.connect({ url: server.url, token: team.token })
+  onTestFinished(remote.close)
+
+  expect((await remote.projectInspect()).organizationId).toBe(team.id)
+  expect((await remote.projectPlan()).mutates).toBe(false)
+  expect((await remote.connectorHealth()).configured).toBe(true)
+  expect((await remote.docsSearch(query)).deepLink).toBe("/docs/masking")
+  const [{ id: evaluationId }] = (await remote.evaluationsList()).evaluations
+  expect((await remote.baselineLineage({ evaluationId })).current).toBeNull()
+  const [{ id: runId }] = (await remote.runsList({ evaluationId })).runs
+  expect((await remote.runExplain({ runId })).failedCaseCount).toBe(1)
+
+  await expect(remote.runExplain({ runId: runId + 1 })).rejects.toBeInstanceOf(sdk.NotFound)
+  await expect(sdk.connect({ url: server.url, token })).rejects.toBeInstanceOf(sdk.Unauthorized)
+})
 
 it("answers through a method, with promises or with Effect, until it is closed", async () => {
   const remote = await connected()
