@@ -2,7 +2,7 @@
 import { cpus } from "node:os"
 import { finishReport } from "./bench/report.js"
 
-const SECTIONS = ["start", "tools", "views", "large-file", "gate"]
+const SECTIONS = ["start", "tools", "views", "http", "large-file", "gate"]
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find((name) => !SECTIONS.includes(name))

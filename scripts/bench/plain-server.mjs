@@ -1,5 +1,5 @@
 // What evalwitness is measured against: an MCP server with 25 tools, built as the SDK's documentation shows.
-import { McpServer } from "@modelcontextprotocol/server"
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server"
 import { serveStdio } from "@modelcontextprotocol/server/stdio"
 import { z } from "zod"
 
@@ -18,4 +18,16 @@ function plainServer(inputs = schemas()) {
   return server
 }
 
-serveStdio(() => plainServer())
+// With no arguments it serves stdio. With a port, HTTP, where every request gets a new server.
+const [port, built] = process.argv.slice(2)
+if (port) {
+  const [{ createServer }, { toNodeHandler }] = await Promise.all([
+    import("node:http"),
+    import("@modelcontextprotocol/node")
+  ])
+  const shared = built === "once" ? schemas() : undefined
+  const handler = toNodeHandler(createMcpHandler(() => plainServer(shared)))
+  createServer(handler).listen(Number(port), "127.0.0.1", () => console.log("listening"))
+} else {
+  serveStdio(() => plainServer())
+}
