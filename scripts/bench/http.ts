@@ -1,6 +1,6 @@
 import { freePort, launch, serveLocally } from "../support/binary.js"
 import { serveRemotely } from "../support/remote.js"
-import { importInto, writeRun } from "./history.js"
+import { evalName, importInto, writeRun } from "./history.js"
 import { callsPerSecond, type Load } from "./load.js"
 import { inTurns, scratchFolder } from "./measure.js"
 import { figure } from "./report.js"
@@ -26,7 +26,10 @@ async function local(files: ReadonlyArray<string>) {
   const [project, token] = [scratchFolder(), "bench-token-0123456789"]
   await importInto(project, files)
   const server = await serveLocally(["--project", project, "--token", token], { env })
-  return { ...server, load: { url: server.url, tool: "failures", input: {}, token } }
+  return {
+    ...server,
+    load: { url: server.url, tool: "transcript", input: { attempt: `${evalName(0)} # small/-/-#1` }, token }
+  }
 }
 
 export async function run(): Promise<void> {
@@ -61,7 +64,7 @@ export async function run(): Promise<void> {
     detail(rates.remote)
   )
   figure(
-    "Local failures, with a token and masking, beside the same",
+    "Local transcript, with a token and masking, beside the same",
     rates.local / rates.b,
     "×",
     { atLeast: 3 },

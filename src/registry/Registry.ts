@@ -118,6 +118,9 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
       : Math.max(LARGEST_RESULT, maxResultBytes ?? 0)
   }
 
+  /** A tool that remembers an answer for the same input gives the same object, which needs no second masking. */
+  const renderedBefore = new WeakMap<object, Rendered>()
+
   const call = (name: string, input: unknown): Effect.Effect<Reply, Failure, Caller> => {
     const tool = tools.get(name)
     if (!tool)
@@ -136,12 +139,13 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
       )
       const answer = yield* tool.handler(decoded)
       const maxBytes = budgetFor(tool, decoded)
-      const rendered = fit(answer, masker, maxBytes)
+      const rendered = renderedBefore.get(answer) ?? fit(answer, masker, maxBytes)
       if (!rendered) {
         return yield* new LimitExceeded({
           message: `Even shortened, the answer is over ${maxBytes} bytes. Pass a limit or a filter, or raise --max-result-bytes.`
         })
       }
+      renderedBefore.set(answer, rendered)
       return { ...rendered, meta: answer.meta && masker.value(answer.meta) }
     })
     return run(tool.scope, answered)

@@ -8,6 +8,7 @@ import type { Forbidden, Unauthorized } from "../domain/errors.js"
 import { asObject, asText, isObject, parseOrUndefined } from "../domain/loose-json.js"
 import { Limits } from "../domain/settings.js"
 import type { RegistryService } from "../registry/Registry.js"
+import { directCall } from "./direct-call.js"
 import { readBody } from "./http-request.js"
 import { type Connection, mcpServer } from "./mcp-server.js"
 
@@ -77,7 +78,7 @@ export const mcpEndpoint = Effect.fnUntraced(function* (registry: RegistryServic
 
   return Effect.fnUntraced(
     function* (connection: Connection) {
-      const { method } = yield* HttpServerRequest.HttpServerRequest
+      const { method, headers } = yield* HttpServerRequest.HttpServerRequest
       if (method !== "POST") return refusal(405, "This MCP endpoint takes only POST.", { allow: "POST" })
       const body = parseOrUndefined(new TextDecoder().decode(yield* readBody(maxRequestBytes, "maxRequestBytes")))
       if (body === undefined) return refusal(400, "The body is not JSON. Send one JSON-RPC message.", {}, PARSE_ERROR)
@@ -94,7 +95,11 @@ export const mcpEndpoint = Effect.fnUntraced(function* (registry: RegistryServic
             : {}
       const deny = (failure: Unauthorized | Forbidden) =>
         Effect.succeed(challenged(challenge, failure, registry.find(wanted.tool ?? "")?.scope))
-      return yield* Effect.zipRight(registry.admit(wanted), forward(body, connection)).pipe(
+      const answer = Effect.suspend(
+        (): Effect.Effect<HttpServerResponse.HttpServerResponse, never, Caller | HttpServerRequest.HttpServerRequest> =>
+          directCall(registry, headers, body) ?? forward(body, connection)
+      )
+      return yield* Effect.zipRight(registry.admit(wanted), answer).pipe(
         Effect.provideService(Caller, connection.caller),
         Effect.catchTags({ Unauthorized: deny, Forbidden: deny })
       )

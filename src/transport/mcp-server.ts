@@ -39,6 +39,15 @@ const listing = (
     ...(app && { _meta: { ui: { resourceUri: app }, "ui/resourceUri": app } })
   }) as ListedTool
 
+/** A defect's own message must not reach the client. */
+export const INTERNAL_ERROR = "Internal error. The server's log has the details."
+
+export const toolError = ({ _tag, message }: Failure) => ({
+  content: [{ type: "text" as const, text: message }],
+  isError: true,
+  _meta: { "evalwitness/error": _tag }
+})
+
 /** The SDK would compile Ajv for every server it makes, though only elicitation uses it, which we never ask for. */
 const noValidator = {
   getValidator: (): never => {
@@ -63,9 +72,7 @@ export function mcpServer(
     const exit = await Runtime.runPromiseExit(runtime, Effect.provideService(work, Caller, caller), { signal })
     if (Exit.isSuccess(exit)) return exit.value
     const failure = Option.getOrUndefined(Cause.failureOption(exit.cause))
-    // A defect's own message would reach the client word for word.
-    if (!failure)
-      throw new ProtocolError(ProtocolErrorCode.InternalError, "Internal error. The server's log has the details.")
+    if (!failure) throw new ProtocolError(ProtocolErrorCode.InternalError, INTERNAL_ERROR)
     throw refusal?.(failure) ?? new ProtocolError(ProtocolErrorCode.InternalError, failure.message)
   }
 
@@ -95,13 +102,7 @@ export function mcpServer(
     if (!registry.find(params.name))
       return run(result, mcpReq.signal, ({ message }) => new ProtocolError(ProtocolErrorCode.InvalidParams, message))
     return run(
-      Effect.catchAll(result, ({ _tag, message }) =>
-        Effect.succeed({
-          content: [{ type: "text" as const, text: message }],
-          isError: true,
-          _meta: { "evalwitness/error": _tag }
-        })
-      ),
+      Effect.catchAll(result, (failure) => Effect.succeed(toolError(failure))),
       mcpReq.signal
     )
   })

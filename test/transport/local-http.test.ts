@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import { afterAll, assert, beforeAll, describe, it, onTestFinished } from "vitest"
 import { evalwitness, serveLocally } from "../../scripts/support/binary.js"
 import { bearer, legacy, modern, send } from "../support/http.js"
@@ -9,10 +12,13 @@ const signedIn = bearer(TOKEN)
 
 describe("a server with a token", () => {
   let server: Awaited<ReturnType<typeof serveLocally>>
+  const empty = mkdtempSync(join(tmpdir(), "evalwitness-"))
   beforeAll(async () => {
-    server = await serveLocally(["--token", TOKEN], { env: { EVALWITNESS_MCP_TOKEN: "from-the-environment" } })
+    server = await serveLocally(["--token", TOKEN, "--project", empty], {
+      env: { EVALWITNESS_MCP_TOKEN: "from-the-environment" }
+    })
   })
-  afterAll(() => server.stop())
+  afterAll(() => server.stop().then(() => rmSync(empty, { recursive: true })))
 
   const list = (headers) => modern("tools/list", {}, headers)
   const withBody = (body) => ({ ...legacy("ping", {}, signedIn), body })
@@ -37,6 +43,21 @@ describe("a server with a token", () => {
     if (status === 401) assert.equal(headers["www-authenticate"], "Bearer")
     if (status === 405) assert.equal(headers.allow, "POST")
   })
+
+  it.each([{ name: "history" }, { name: "failures" }, { name: "history", arguments: { limit: 0 } }])(
+    "answers %j directly just as the SDK does",
+    async (params) => {
+      // A charset in the content type is enough to send a call down the SDK's path.
+      const viaSdk = { ...signedIn, "content-type": "application/json; charset=utf-8" }
+      const [direct, sdk] = await Promise.all(
+        [signedIn, viaSdk].map((headers) => send(server.url, modern("tools/call", params, headers)))
+      )
+      assert.deepEqual(
+        [direct.status, direct.headers["content-type"], direct.json()],
+        [200, "application/json", sdk.json()]
+      )
+    }
+  )
 
   it("fails on a taken port, and tries no other", async () => {
     const { status, stderr } = await evalwitness(["mcp", "--http", "--port", new URL(server.url).port])

@@ -7,6 +7,7 @@ import { catalogId } from "../../records/catalog/catalog-records.js"
 import { type CatalogRun, countRuns, findCatalogRun, listRuns } from "../../records/catalog/runs.js"
 import { findSuite, suiteRevision } from "../../records/catalog/suites.js"
 import { Records } from "../../records/Records.js"
+import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { readEvidence } from "../../sql/gate-evidence.js"
 import { inProjectIndex } from "../../sql/ProjectIndexes.js"
@@ -16,7 +17,7 @@ import { cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
 import { remembering } from "./remembered.js"
 import { regressionOf, runRow } from "./run-row.js"
 
-const rememberedPage = remembering<RunsListOutput>(200)
+const rememberedPage = remembering<Answer<RunsListOutput>>(200)
 const rememberedRegression = remembering<Regression | null>(10_000)
 
 const regressionFor = Effect.fnUntraced(function* (snapshot: Snapshot, organizationId: number, run: CatalogRun) {
@@ -65,7 +66,7 @@ const readPage = Effect.fnUntraced(function* (
     explanation: `${pageWords(rows.length, total, "runs")} A case is an eval, and passRate is over attempts. Newly failing cases may be noise: run.explain tests that.`,
     deepLink: TOOLS_PAGE
   }
-  return page
+  return { whole: page }
 })
 
 export const runsList = defineTool(
@@ -73,11 +74,9 @@ export const runsList = defineTool(
   Effect.fnUntraced(function* (input) {
     const [{ organizationId }, suiteId] = [yield* member, Number(input.evaluationId)]
     const revision = yield* suiteRevision(organizationId, suiteId)
-    return {
-      whole: yield* rememberedPage(
-        [revision, input],
-        Effect.suspend(() => readPage(organizationId, suiteId, input))
-      )
-    }
+    return yield* rememberedPage(
+      [revision, input],
+      Effect.suspend(() => readPage(organizationId, suiteId, input))
+    )
   })
 )

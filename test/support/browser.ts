@@ -1,0 +1,15 @@
+import { afterAll, beforeAll } from "vitest"
+import { chromiumPath, launchBrowser } from "../../scripts/support/browser.js"
+import { has } from "./needs.js"
+
+export const hasChromium = has("Chromium", chromiumPath, "apt-get install chromium")
+
+/** One browser for the tests of a `describe.runIf(hasChromium)`, as `shared.browser`. */
+export function sharedBrowser() {
+  const shared = {}
+  beforeAll(async () => {
+    shared.browser = await launchBrowser()
+  })
+  afterAll(() => shared.browser?.close())
+  return shared
+}
