@@ -58,3 +58,13 @@ export interface BaselineEntries {
 }
 
 export const BaselineEntries: Schema.Schema<BaselineEntries> = K.struct("preserve", { entries: K.list(Baseline) })
+
+export interface ToolApiCall {
+  readonly tool: string
+  readonly arguments?: object | undefined
+}
+
+export const ToolApiCall: Schema.Schema<ToolApiCall> = K.struct("preserve", {
+  tool: K.text({ minLength: 1 }),
+  arguments: Schema.optional(K.anyObject)
+})

@@ -11,6 +11,7 @@ import { refusal } from "../mcp-endpoint.js"
 import { apiError, requestIdOf } from "./api-response.js"
 import { mcpRoutes } from "./mcp-routes.js"
 import { PROBES, publicRoutes } from "./public-routes.js"
+import { toolApiRoutes } from "./tool-api-routes.js"
 import { writeRoutes } from "./write-routes.js"
 
 /** Sets the headers that every response has, and logs one line when it ends: no token, query or content. */
@@ -49,7 +50,7 @@ const lastResort = <E, R>(app: HttpApp.Default<E, R>) =>
 
 /** Serves every route of the remote server for as long as the scope lasts. */
 export const remoteHttp = Effect.fnUntraced(function* (address: Address) {
-  const routes = HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, writeRoutes)
+  const routes = HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, yield* toolApiRoutes, writeRoutes)
   const foreign = originGuard([yield* PublicUrl, ...ownOrigins(address)])
   const probes: ReadonlyArray<string> = Object.values(PROBES)
 

@@ -1,0 +1,58 @@
+import * as Effect from "effect/Effect"
+import { contracts, type LegacyTestCase } from "../../../generated/legacy-tools.js"
+import { sha256 } from "../../domain/identity.js"
+import type { Eval } from "../../domain/run.js"
+import { type CatalogRun, countRuns, listRuns } from "../../records/catalog/runs.js"
+import type { Suite } from "../../records/catalog/suites.js"
+import { listTestCases } from "../../records/catalog/test-cases.js"
+import { readEval } from "../../sql/documents.js"
+import { inProjectIndex } from "../../sql/ProjectIndexes.js"
+import { withIndex } from "../../sql/RunIndex.js"
+import { indexed } from "../remote/run-row.js"
+import { callersSuite, legacyEvaluation, legacyRun } from "./evaluations.js"
+import { defineLegacyTool } from "./legacy-tool.js"
+
+const MOST_CASES = 100
+const MOST_RUNS = 10
+
+/** The same in every run, above any declared case's id, and exact as a JSON number. */
+const caseId = (suiteId: number, key: string): number =>
+  2 ** 48 + Number.parseInt(sha256(`${suiteId} ${key}`).slice(0, 12), 16)
+
+const recordedCase = (run: CatalogRun, { key, name, tags, attempts }: Eval): LegacyTestCase => ({
+  id: caseId(run.suiteId, key),
+  evaluationId: run.suiteId,
+  name,
+  input: attempts.find(({ input }) => input !== undefined)?.input ?? null,
+  expectedOutput: null,
+  metadata: { key, tags, runId: run.id },
+  createdAt: run.createdAt
+})
+
+/** The first evals of the newest run that has any record. */
+const recordedCases = Effect.fnUntraced(function* ({ organizationId, id: suiteId, projectId }: Suite, most: number) {
+  const pending = yield* countRuns({ organizationId, suiteId, status: "pending" })
+  const run = (yield* listRuns({ organizationId, suiteId }, pending + 1)).find(({ facts }) => facts)
+  const length = Math.min(most, run?.facts?.totalCases ?? 0)
+  if (!run || length === 0) return []
+  const evals = withIndex((snapshot) =>
+    Effect.flatMap(indexed(snapshot, run), ({ runId }) =>
+      Effect.all(Array.from({ length }, (_, position) => readEval(snapshot.sql, runId, position)))
+    )
+  )
+  return (yield* inProjectIndex(projectId, evals)).map((evaluation) => recordedCase(run, evaluation))
+})
+
+export const evalGet = defineLegacyTool(
+  contracts["eval.get"],
+  Effect.fnUntraced(function* ({ evaluationId }) {
+    const suite = yield* callersSuite(evaluationId)
+    const declared = yield* listTestCases(suite.id, MOST_CASES)
+    const runs = yield* listRuns({ organizationId: suite.organizationId, suiteId: suite.id }, MOST_RUNS)
+    return {
+      ...legacyEvaluation(suite),
+      testCases: [...declared, ...(yield* recordedCases(suite, MOST_CASES - declared.length))],
+      runs: runs.map((run) => legacyRun(suite, run))
+    }
+  })
+)

@@ -1,0 +1,44 @@
+import * as Effect from "effect/Effect"
+import type { LegacyEvaluation, LegacyRun } from "../../../generated/legacy-tools.js"
+import { member } from "../../auth/Caller.js"
+import { NotFound } from "../../domain/errors.js"
+import type { CatalogRun } from "../../records/catalog/runs.js"
+import { findSuite, type Suite } from "../../records/catalog/suites.js"
+
+/** Suites and runs, as the Tool API finds and shows them. */
+
+export const callersSuite = (evaluationId: number) =>
+  Effect.flatMap(member, ({ organizationId }) => findSuite(organizationId, evaluationId)).pipe(
+    Effect.catchTag(
+      "NotFound",
+      () => new NotFound({ message: "No evaluation has this id. Call eval.list to see them." })
+    )
+  )
+
+export const legacyEvaluation = (suite: Suite): LegacyEvaluation => ({
+  id: suite.id,
+  name: suite.name,
+  description: suite.description,
+  type: suite.sourceFormat,
+  status: suite.status,
+  organizationId: suite.organizationId,
+  createdBy: suite.createdBy,
+  publishedRunId: suite.baselineRunId,
+  publishedVersion: suite.baselineVersion,
+  createdAt: suite.createdAt,
+  updatedAt: suite.updatedAt
+})
+
+export const legacyRun = (suite: Suite, { id, status, environment, facts, createdAt }: CatalogRun): LegacyRun => ({
+  id,
+  evaluationId: suite.id,
+  organizationId: suite.organizationId,
+  status,
+  totalCases: facts?.totalCases ?? null,
+  passedCases: facts?.passedCases ?? null,
+  failedCases: facts?.failedCases ?? null,
+  environment,
+  startedAt: facts?.startedAt ?? null,
+  completedAt: facts?.completedAt ?? null,
+  createdAt
+})

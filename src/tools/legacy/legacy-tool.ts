@@ -1,0 +1,29 @@
+import * as Data from "effect/Data"
+import type * as Effect from "effect/Effect"
+import type { Caller } from "../../auth/Caller.js"
+import type { Failure } from "../../domain/errors.js"
+import type { Catalog } from "../../records/catalog/Catalog.js"
+import type { Contract } from "../../registry/define-tool.js"
+import type { ProjectIndexes } from "../../sql/ProjectIndexes.js"
+
+/** A 403 that no scope would lift. */
+export class NotAllowed extends Data.TaggedError("NotAllowed")<{ readonly message: string }> {}
+
+interface Traits<Input> {
+  readonly longRunning?: true
+  /** The arguments whose length as JSON is limited. */
+  readonly bounded?: ReadonlyArray<keyof Input & string>
+}
+
+/** Deliberately no `Tool`: an MCP surface can't take one, so no write can be listed there by mistake. */
+export interface LegacyTool<Input = Record<string, unknown>, Output = unknown> extends Traits<Input> {
+  readonly contract: Contract<Input, Output> & { readonly scope: string }
+  readonly run: (input: Input) => Effect.Effect<Output, Failure | NotAllowed, Caller | Catalog | ProjectIndexes>
+}
+
+/** The route checks the input before it calls `run`, which is what makes forgetting the types safe. */
+export const defineLegacyTool = <Input, Output>(
+  contract: LegacyTool<Input, Output>["contract"],
+  run: LegacyTool<Input, NoInfer<Output>>["run"],
+  traits: Traits<NoInfer<Input>> = {}
+): LegacyTool => ({ contract, run, ...traits }) as unknown as LegacyTool

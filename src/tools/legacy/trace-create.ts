@@ -1,0 +1,17 @@
+import * as Effect from "effect/Effect"
+import { contracts } from "../../../generated/legacy-tools.js"
+import { member } from "../../auth/Caller.js"
+import { Masking } from "../../domain/settings.js"
+import { addTrace } from "../../records/catalog/traces.js"
+import { defineLegacyTool } from "./legacy-tool.js"
+
+export const traceCreate = defineLegacyTool(
+  contracts["trace.create"],
+  Effect.fnUntraced(function* ({ name, traceId, status = "pending", durationMs = null, metadata = null }) {
+    const { organizationId } = yield* member
+    const trace = (yield* Masking).value({ name, traceId, status, durationMs, metadata })
+    const { id, createdAt } = yield* addTrace(organizationId, trace)
+    return { id, organizationId, ...trace, createdAt }
+  }),
+  { bounded: ["metadata"] }
+)
