@@ -4,11 +4,11 @@ import { Caller, member } from "../auth/Caller.js"
 import { type Failure, InvalidInput } from "../domain/errors.js"
 import { digest } from "../domain/identity.js"
 import type { Draft } from "../domain/run.js"
-import { oneLine, printable } from "../domain/text.js"
 import { catalogRecords } from "../records/catalog/catalog-records.js"
 import { ensureProject, findProject } from "../records/catalog/projects.js"
 import { findCatalogRun } from "../records/catalog/runs.js"
-import { findSuite } from "../records/catalog/suites.js"
+import { BaselineFrozen } from "../records/catalog/store-run.js"
+import { findSuite, storableName } from "../records/catalog/suites.js"
 import { Records } from "../records/Records.js"
 import { keepRun } from "../sql/keep-run.js"
 import { inProjectIndex } from "../sql/ProjectIndexes.js"
@@ -24,13 +24,11 @@ export interface Destination {
 export const lookingAgain = <A, R>(change: Effect.Effect<A, Failure, R>): Effect.Effect<A, Failure, R> =>
   Effect.retry(change, { times: 3, while: ({ _tag }) => _tag === "Unavailable" })
 
-const nameOf = (text: string): string => oneLine(printable(text), 200)
-
-/** The texts that become columns of the catalog must be short, and PostgreSQL takes no NUL. */
+/** Tidies the texts that become columns of the catalog. */
 const storable = (draft: Draft, suite: string | undefined): Draft => ({
   ...draft,
-  suite: suite === undefined ? undefined : nameOf(suite) || undefined,
-  format: nameOf(draft.format),
+  suite: suite === undefined ? undefined : storableName(suite) || undefined,
+  format: storableName(draft.format),
   origin: draft.origin && {
     ...draft.origin,
     identities: draft.origin.identities
@@ -62,6 +60,9 @@ export const receiveRun = Effect.fnUntraced(function* (
 
   const keeping = inProjectIndex(project.id, Effect.provideService(keepRun(storable(draft, suite)), Records, records))
   const { run, duplicate } = yield* lookingAgain(keeping).pipe(
+    Effect.mapError((failure) =>
+      failure instanceof BaselineFrozen ? new InvalidInput({ message: failure.message }) : failure
+    ),
     Effect.catchIf(
       ({ _tag }) => _tag === "Unavailable" && pending !== undefined && pending.status !== "pending",
       () =>

@@ -49,11 +49,13 @@ const create = Command.make(
     )
 ).pipe(Command.withDescription("Make a key for one organization, with the scopes named."))
 
+const keyTable = listing<ApiKey & { readonly status: string }>("id", "prefix", "name", "status", "expiresAt", "scopes")
+
 const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>
   administer(
     flags,
     Effect.flatMap(findOrganization(org), ({ id }) => Effect.map(listKeys(id), (keys) => keys.map(shown))),
-    listing("id", "prefix", "name", "status", "expiresAt", "scopes")
+    (keys) => keyTable(keys.map((key) => ({ ...key, scopes: key.scopes.join(",") })))
   )
 ).pipe(Command.withDescription("List an organization's keys, by their prefixes."))
 

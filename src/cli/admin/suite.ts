@@ -3,7 +3,14 @@ import * as Effect from "effect/Effect"
 import { InvalidInput } from "../../domain/errors.js"
 import { findOrganization } from "../../records/catalog/organizations.js"
 import { ensureProject } from "../../records/catalog/projects.js"
-import { createSuite, findSuite, listSuites, type Suite, setArchived } from "../../records/catalog/suites.js"
+import {
+  createSuite,
+  findSuite,
+  listSuites,
+  type Suite,
+  setArchived,
+  storableName
+} from "../../records/catalog/suites.js"
 import { commandGroup } from "../command-group.js"
 import { argument, requiredFlag } from "../options.js"
 import { adminFlags, administer, idIn, listing, org } from "./admin-command.js"
@@ -25,7 +32,7 @@ const create = Command.make(
     projectKey: requiredFlag("project-key", "KEY", "Its project."),
     ...adminFlags
   },
-  ({ name, org, projectKey, ...flags }) => administer(flags, makeSuite(org, projectKey, name.trim()), described)
+  ({ name, org, projectKey, ...flags }) => administer(flags, makeSuite(org, projectKey, storableName(name)), described)
 ).pipe(Command.withDescription("Make a suite ahead of its first run."))
 
 const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>

@@ -70,6 +70,9 @@ function factsOf(run: Run, { connectorKey }: Upload): RunFacts {
 export const overtaken = (): Unavailable =>
   new Unavailable({ message: "Another request changed this project at the same moment. Try again." })
 
+/** Unlike being overtaken, this lasts: what was accepted as a baseline never changes. */
+export class BaselineFrozen extends Unavailable {}
+
 /** Stores a run whole, in one transaction. Only an unfinished run that is no baseline can be replaced. */
 export const storeRun = (projectId: number, stored: StoredRun, upload: Upload) =>
   changeProject(
@@ -77,13 +80,18 @@ export const storeRun = (projectId: number, stored: StoredRun, upload: Upload) =
     Effect.fnUntraced(function* (sql) {
       const { run } = stored
       const identities = run.origin?.identities ?? []
-      const rivals = yield* sql<{ id: number; replaceable: number }>`
-        SELECT id, CASE WHEN (status = 'pending' OR (source_run_id = ${run.runId} AND status <> 'completed'))
-          AND NOT EXISTS (SELECT 1 FROM baselines WHERE run_id = runs.id) THEN 1 ELSE 0 END AS replaceable
+      const rivals = yield* sql<{ id: number; unfinished: number; timesAccepted: number }>`
+        SELECT id, (SELECT count(*) FROM baselines WHERE run_id = runs.id) AS times_accepted,
+          CASE WHEN status = 'pending' OR (source_run_id = ${run.runId} AND status <> 'completed') THEN 1 ELSE 0 END AS unfinished
         FROM runs WHERE project_id = ${projectId} AND (source_run_id = ${run.runId} OR id = ${upload.completes ?? 0}
           OR id IN (SELECT run_id FROM run_identities WHERE project_id = ${projectId} AND ${sql.in("identity", identities)}))
         ORDER BY CASE WHEN status = 'pending' THEN 1 ELSE 0 END`
-      if (rivals.some(({ replaceable }) => !replaceable)) return yield* overtaken()
+      if (rivals.some(({ unfinished }) => !unfinished)) return yield* overtaken()
+      const accepted = rivals.find(({ timesAccepted }) => timesAccepted > 0)
+      if (accepted)
+        return yield* new BaselineFrozen({
+          message: `These results would replace run ${accepted.id}, which was accepted as a baseline and can't change. Run the evals again, and push that run.`
+        })
 
       const facts = factsOf(run, upload)
       const row = {

@@ -2,6 +2,7 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import * as Effect from "effect/Effect"
 import type { EvaluationRow } from "../../../generated/remote-tools.js"
 import { NotFound } from "../../domain/errors.js"
+import { oneLine, printable } from "../../domain/text.js"
 import { now, onlyRow, withCatalog } from "./Catalog.js"
 import { changeProject } from "./projects.js"
 
@@ -14,6 +15,9 @@ export interface Suite extends EvaluationRow {
   readonly createdBy: string | null
   readonly baselineVersion: number | null
 }
+
+/** A name in the catalog must be short, and PostgreSQL takes no NUL. */
+export const storableName = (text: string): string => oneLine(printable(text), 200)
 
 const SUITES = `(
   SELECT s.id, p.key AS project_key, s.name, s.format AS source_format, s.created_at, s.updated_at, s.project_id,

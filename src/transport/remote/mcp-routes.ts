@@ -1,5 +1,6 @@
 import * as HttpRouter from "@effect/platform/HttpRouter"
 import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Effect from "effect/Effect"
 import { type Failure, Forbidden, Unauthorized } from "../../domain/errors.js"
 import { Limits, PublicUrl } from "../../domain/settings.js"
@@ -58,6 +59,8 @@ export const mcpRoutes = Effect.gen(function* () {
   return HttpRouter.empty.pipe(
     HttpRouter.all("/api/mcp", Effect.catchAll(productRoute, refused())),
     HttpRouter.all("/api/mcp/docs", docsRoute),
-    HttpRouter.all("/api/mcp/projects/:key", Effect.catchAll(projectRoute, refused(PROJECT_SCOPE)))
+    HttpRouter.all("/api/mcp/projects/:key", Effect.catchAll(projectRoute, refused(PROJECT_SCOPE))),
+    // The SDK marks its event streams no-cache, which still lets a proxy store them.
+    HttpRouter.use(Effect.map(HttpServerResponse.setHeader("cache-control", "no-store, no-transform")))
   )
 })
