@@ -68,3 +68,18 @@ export const ToolApiCall: Schema.Schema<ToolApiCall> = K.struct("preserve", {
   tool: K.text({ minLength: 1 }),
   arguments: Schema.optional(K.anyObject)
 })
+
+/** What `login` keeps for one server. */
+export interface SavedLogin {
+  readonly accessToken: string
+  readonly refreshToken: string
+  readonly expiresAt: string
+  readonly scopes: ReadonlyArray<string>
+}
+
+export const SavedLogin: Schema.Schema<SavedLogin> = K.struct("preserve", {
+  accessToken: K.anyText,
+  refreshToken: K.anyText,
+  expiresAt: K.anyText,
+  scopes: K.list(K.anyText)
+})

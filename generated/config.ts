@@ -31,6 +31,10 @@ export interface LimitSettings {
   readonly maxOpenIndexes?: number | undefined
   /** A remote server's indexes on disk. Open ones are kept even above it. */
   readonly maxCacheBytes?: number | undefined
+  /** The life of an access token from OAuth. */
+  readonly tokenSeconds?: number | undefined
+  /** The time that a person has to approve a device. */
+  readonly deviceCodeSeconds?: number | undefined
 }
 
 export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
@@ -47,7 +51,9 @@ export const LimitSettings: Schema.Schema<LimitSettings> = K.struct("error", {
   maxUploadBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
   toolApiCallsPerDay: Schema.optional(K.number({ integer: true, minimum: 1 })),
   maxOpenIndexes: Schema.optional(K.number({ integer: true, minimum: 1 })),
-  maxCacheBytes: Schema.optional(K.number({ integer: true, minimum: 1 }))
+  maxCacheBytes: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  tokenSeconds: Schema.optional(K.number({ integer: true, minimum: 1 })),
+  deviceCodeSeconds: Schema.optional(K.number({ integer: true, minimum: 1 }))
 })
 
 /** How Inspect's scores become outcomes. */

@@ -13,7 +13,9 @@ export const defaultLimits = {
   maxUploadBytes: 268435456,
   toolApiCallsPerDay: 100000,
   maxOpenIndexes: 16,
-  maxCacheBytes: 21474836480
+  maxCacheBytes: 21474836480,
+  tokenSeconds: 3600,
+  deviceCodeSeconds: 600
 }
 
 export const defaultPolicy = {

@@ -26,7 +26,8 @@ await build({
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: ["better-sqlite3"],
+  // oidc-provider reads its own classes' names, which minifying would change.
+  external: ["better-sqlite3", "oidc-provider"],
   // Bundled CommonJS still calls require for Node's own modules.
   banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
   logLevel: "warning"

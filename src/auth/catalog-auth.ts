@@ -1,10 +1,14 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Unauthorized } from "../domain/errors.js"
+import { asObject } from "../domain/loose-json.js"
+import { PublicUrl } from "../domain/settings.js"
 import { Catalog } from "../records/catalog/Catalog.js"
 import { isUsable, keyFor } from "../records/catalog/keys.js"
+import { holderOf } from "../records/catalog/oauth-records.js"
 import { Auth, type Credentials } from "./Auth.js"
 import type { Identity } from "./Caller.js"
+import { audienceAt, mayGrant } from "./scopes.js"
 
 const keyHolder = (token: string) =>
   Effect.map(keyFor(token), (key): Identity | undefined =>
@@ -17,10 +21,28 @@ const keyHolder = (token: string) =>
       : undefined
   )
 
+/** A person's token is good for no more than their role allows today. */
+const signedInHolder = Effect.fnUntraced(function* (token: string) {
+  const holder = yield* holderOf(token)
+  const { aud, scope } = asObject(JSON.parse(holder?.payload ?? "{}"))
+  if (!holder || aud !== audienceAt(yield* PublicUrl)) return undefined
+  const identity: Identity = {
+    scopes: new Set(
+      String(scope)
+        .split(" ")
+        .filter((one) => mayGrant(holder.role, one))
+    ),
+    // By the grant, so that renewing a token doesn't renew its quota.
+    account: `grant_${holder.grantKey.slice(0, 16)}`,
+    member: { organizationId: holder.organizationId, name: holder.email }
+  }
+  return identity
+})
+
 /** Nothing is cached, so a revoked token fails at once on every replica. */
 const authenticate = Effect.fnUntraced(function* ({ token, address }: Credentials) {
   if (token === undefined) return { scopes: null, account: address }
-  return (yield* keyHolder(token)) ?? (yield* new Unauthorized({ tokenSent: true }))
+  return (yield* keyHolder(token)) ?? (yield* signedInHolder(token)) ?? (yield* new Unauthorized({ tokenSent: true }))
 })
 
 /** Tokens that the catalog knows. A request without one is anonymous. */

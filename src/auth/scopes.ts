@@ -22,8 +22,13 @@ export const SCOPES: Readonly<Record<string, { readonly role: Role; readonly all
   "admin:org": { role: "admin", allows: "See the health of the store and of upload keys" }
 }
 
-/** The scopes that open something at /api/mcp. */
-export const MCP_SCOPES: ReadonlyArray<string> = ["eval:read", "runs:read", "admin:org"]
+/** What a client is told to ask for: every role can grant these. It steps up for any other. */
+export const READ_SCOPES: ReadonlyArray<string> = ["eval:read", "runs:read"]
+
+export const DEVICE_CLIENT = "evalwitness-agent"
+
+/** What a token from OAuth is bound to. */
+export const audienceAt = (publicUrl: string): string => `${publicUrl}/api/mcp`
 
 export const mayGrant = (role: Role, scope: string): boolean =>
   Object.hasOwn(SCOPES, scope) && ROLES.indexOf(role) >= ROLES.indexOf(SCOPES[scope]?.role ?? "owner")

@@ -3,17 +3,19 @@ import { InvalidInput } from "../domain/errors.js"
 import { originIn, type Server } from "../transport/api-client.js"
 import { variable } from "./catalog-flags.js"
 import { textFlag } from "./options.js"
+import { savedToken } from "./saved-login.js"
 
 export const remoteFlags = {
-  url: textFlag("url", "URL", "Do this on a remote server. The token comes from EVALWITNESS_TOKEN."),
+  url: textFlag("url", "URL", "Do this on a remote server. The token comes from EVALWITNESS_TOKEN, or from login."),
   projectKey: textFlag("project-key", "KEY", "With --url: the project, if the organization has several.")
 }
 
 export const serverAt = Effect.fnUntraced(function* (url: string) {
-  const [origin, token] = [yield* originIn(url), variable("TOKEN")]
+  const origin = yield* originIn(url)
+  const token = variable("TOKEN") ?? (yield* savedToken(origin))
   if (!token)
     return yield* new InvalidInput({
-      message: "There is no token. Set EVALWITNESS_TOKEN to a key from `evalwitness admin key create`."
+      message: `There is no token. Set EVALWITNESS_TOKEN to a key, or run \`evalwitness login --url ${origin}\`.`
     })
   if (!/^[\x21-\x7e]+$/.test(token))
     return yield* new InvalidInput({

@@ -6,6 +6,7 @@ import { decision } from "./decision.js"
 import { gate } from "./gate.js"
 import { importCommand } from "./import.js"
 import { analysis, compare, failures, history, show, transcript } from "./inspect.js"
+import { login } from "./login.js"
 import { mcp } from "./mcp.js"
 import { push } from "./push.js"
 import { query } from "./query.js"
@@ -26,6 +27,7 @@ export const evalwitness = commandGroup("evalwitness", "A read-only witness for 
   mcp,
   serve,
   push,
+  login,
   admin
 ])
 

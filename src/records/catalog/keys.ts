@@ -18,7 +18,7 @@ export interface ApiKey {
   readonly revokedAt: string | null
 }
 
-export const KEY_START = "ewk_"
+const KEY_START = "ewk_"
 
 const COLUMNS = "id, organization_id, name, prefix, scopes, created_at, expires_at, revoked_at"
 

@@ -1,7 +1,7 @@
 import * as HttpRouter from "@effect/platform/HttpRouter"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Effect from "effect/Effect"
-import { MCP_SCOPES } from "../../auth/scopes.js"
+import { audienceAt, READ_SCOPES } from "../../auth/scopes.js"
 import { PublicUrl } from "../../domain/settings.js"
 import { packageFile } from "../../package-files.js"
 import { withCatalog } from "../../records/catalog/Catalog.js"
@@ -24,9 +24,9 @@ const ready = Effect.match(
 
 const resourceMetadata = Effect.map(PublicUrl, (url) =>
   HttpServerResponse.unsafeJson({
-    resource: `${url}/api/mcp`,
+    resource: audienceAt(url),
     authorization_servers: [url],
-    scopes_supported: MCP_SCOPES,
+    scopes_supported: READ_SCOPES,
     bearer_methods_supported: ["header"],
     resource_name: "evalwitness",
     resource_documentation: `${url}/docs/remote-server`

@@ -10,6 +10,7 @@ import { serveApp } from "../http-server.js"
 import { refusal } from "../mcp-endpoint.js"
 import { apiError, requestIdOf } from "./api-response.js"
 import { mcpRoutes } from "./mcp-routes.js"
+import { oauthRoutes } from "./oauth-routes.js"
 import { PROBES, publicRoutes } from "./public-routes.js"
 import { toolApiRoutes } from "./tool-api-routes.js"
 import { writeRoutes } from "./write-routes.js"
@@ -50,7 +51,13 @@ const lastResort = <E, R>(app: HttpApp.Default<E, R>) =>
 
 /** Serves every route of the remote server for as long as the scope lasts. */
 export const remoteHttp = Effect.fnUntraced(function* (address: Address) {
-  const routes = HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, yield* toolApiRoutes, writeRoutes)
+  const routes = HttpRouter.concatAll(
+    publicRoutes,
+    yield* mcpRoutes,
+    yield* oauthRoutes,
+    yield* toolApiRoutes,
+    writeRoutes
+  )
   const foreign = originGuard([yield* PublicUrl, ...ownOrigins(address)])
   const probes: ReadonlyArray<string> = Object.values(PROBES)
 

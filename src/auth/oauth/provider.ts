@@ -1,0 +1,149 @@
+import { generateKeyPair, randomBytes } from "node:crypto"
+import { promisify } from "node:util"
+import * as Effect from "effect/Effect"
+import * as Runtime from "effect/Runtime"
+import Provider, { type Configuration, errors, type KoaContextWithOIDC } from "oidc-provider"
+import { Limits, PublicUrl } from "../../domain/settings.js"
+import type { Catalog } from "../../records/catalog/Catalog.js"
+import { sharedSecret } from "../../records/catalog/oauth-records.js"
+import { countTry } from "../../records/catalog/throttles.js"
+import { audienceAt, READ_SCOPES, SCOPES } from "../scopes.js"
+import { catalogAdapter } from "./adapter.js"
+import { DEVICE_CLIENTS, reviewClient } from "./clients.js"
+import { devicePages } from "./device-pages.js"
+import { Outbound, publicFetch } from "./outbound.js"
+import { noticePage } from "./pages.js"
+
+const MINUTE = 60
+const DAY = 24 * 60 * MINUTE
+const POLL_SECONDS = 2
+
+/** Clients add these by habit. They open nothing. */
+const PROTOCOL_SCOPES = ["openid", "offline_access"]
+
+const ROUTES = {
+  authorization: "/oauth/authorize",
+  token: "/oauth/token",
+  device_authorization: "/oauth/device/authorization",
+  code_verification: "/oauth/device",
+  registration: "/oauth/register",
+  revocation: "/oauth/revoke",
+  jwks: "/oauth/jwks",
+  end_session: "/oauth/session"
+}
+
+/** The provider would drop an unknown scope in silence, and fail a request that names none. */
+function checkScope({ oidc: { params = {} } }: KoaContextWithOIDC, typed = ""): void {
+  const asked = typed.split(" ").filter(Boolean)
+  const ours = asked.filter((scope) => !PROTOCOL_SCOPES.includes(scope))
+  const unknown = ours.find((scope) => !Object.hasOwn(SCOPES, scope))
+  if (unknown) throw new errors.InvalidScope("this server has no such scope", unknown)
+  if (ours.length === 0) params.scope = [...asked, ...READ_SCOPES].join(" ")
+}
+
+/** Tokens are opaque, so that revoking one ends it at once, and are for this server's endpoints and nothing else. */
+function resourceServer(audience: string, indicator: string) {
+  const { origin, pathname } = new URL(indicator)
+  if (!`${origin}${pathname}/`.startsWith(`${audience}/`))
+    throw new errors.InvalidTarget(`the resource must be ${audience}`)
+  return { audience, scope: Object.keys(SCOPES).join(" "), accessTokenFormat: "opaque" as const }
+}
+
+const newSigningKey = async (): Promise<string> =>
+  JSON.stringify(
+    (await promisify(generateKeyPair)("rsa", { modulusLength: 2048 })).privateKey.export({ format: "jwk" })
+  )
+
+export const makeProvider = Effect.gen(function* () {
+  const [issuer, { tokenSeconds, deviceCodeSeconds }, runtime] = [
+    yield* PublicUrl,
+    yield* Limits,
+    yield* Effect.runtime<Catalog>()
+  ]
+  const audience = audienceAt(issuer)
+  const configuration: Configuration = {
+    adapter: catalogAdapter(runtime),
+    jwks: { keys: [JSON.parse(yield* sharedSecret("signing key", newSigningKey))] },
+    cookies: { keys: [yield* sharedSecret("cookie key", async () => randomBytes(32).toString("hex"))] },
+    fetch: publicFetch(yield* Outbound),
+    routes: ROUTES,
+    clients: DEVICE_CLIENTS,
+    clientDefaults: { grant_types: ["authorization_code", "refresh_token"] },
+    clientBasedCORS: () => false,
+    extraClientMetadata: {
+      properties: ["reviewed"],
+      validator: (_context, _key, _value, client) => reviewClient(client)
+    },
+    responseTypes: ["code"],
+    pkce: { required: () => true },
+    scopes: [...PROTOCOL_SCOPES, ...Object.keys(SCOPES)],
+    extraParams: { scope: checkScope },
+    clockTolerance: 0,
+    ttl: {
+      AccessToken: tokenSeconds,
+      IdToken: tokenSeconds,
+      DeviceCode: deviceCodeSeconds,
+      AuthorizationCode: MINUTE,
+      Interaction: 15 * MINUTE,
+      Session: 60 * MINUTE,
+      RefreshToken: 30 * DAY,
+      Grant: 90 * DAY
+    },
+    issueRefreshToken: (_context, client) => client.grantTypeAllowed("refresh_token"),
+    rotateRefreshToken: true,
+    expiresWithSession: () => false,
+    findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+    // No earlier approval is reused: the person picks the organization and sees the scopes every time.
+    loadExistingGrant: ({ oidc }) =>
+      oidc.result?.consent?.grantId ? oidc.provider.Grant.find(oidc.result.consent.grantId) : undefined,
+    interactions: { url: (_context, { uid }) => `/oauth/interaction/${uid}` },
+    renderError: (context, { error, error_description }) => {
+      context.type = "html"
+      context.body = noticePage(
+        "This request can't go on",
+        `${error_description ?? "Something went wrong"} (${error}). Start again from your client.`
+      )
+    },
+    features: {
+      deviceFlow: { enabled: true, ...devicePages },
+      registration: { enabled: true, issueRegistrationAccessToken: false },
+      revocation: { enabled: true, allowedPolicy: (_context, client, token) => token.clientId === client.clientId },
+      clientIdMetadataDocument: { enabled: true, ack: "draft-03" },
+      resourceIndicators: {
+        enabled: true,
+        defaultResource: () => audience,
+        useGrantedResource: () => true,
+        getResourceServerInfo: (_context, indicator) => resourceServer(audience, indicator)
+      },
+      devInteractions: { enabled: false },
+      dPoP: { enabled: false },
+      pushedAuthorizationRequests: { enabled: false },
+      rpInitiatedLogout: { enabled: false },
+      userinfo: { enabled: false }
+    }
+  }
+
+  const provider = new Provider(issuer, configuration)
+  provider.proxy = true
+  provider.on("server_error", (_context, error) =>
+    Runtime.runFork(runtime, Effect.logError(`OAuth failed: ${error.message}`))
+  )
+  provider.use(async (context, next) => {
+    // Its links and cookies follow the public URL, whatever a proxy or a caller says.
+    const { host, protocol } = new URL(issuer)
+    Object.assign(context.req.headers, { "x-forwarded-host": host, "x-forwarded-proto": protocol.slice(0, -1) })
+    await next()
+
+    // The provider leaves the pace of a device's polling to us.
+    const [body, { oidc }] = [
+      context.body as { error?: string; device_code?: string } | undefined,
+      context as KoaContextWithOIDC
+    ]
+    if (body?.device_code) context.body = { ...body, interval: POLL_SECONDS }
+    if (body?.error !== "authorization_pending") return
+    const polls = await Runtime.runPromise(runtime, countTry(`poll ${oidc.params?.device_code}`, POLL_SECONDS * 500))
+    if (polls > 1)
+      context.body = { error: "slow_down", error_description: "polling too quickly; wait 5 seconds longer" }
+  })
+  return provider
+})

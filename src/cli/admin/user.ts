@@ -1,0 +1,101 @@
+import { randomBytes } from "node:crypto"
+import { text } from "node:stream/consumers"
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { hashPassword } from "../../auth/passwords.js"
+import { ROLES } from "../../auth/scopes.js"
+import { InvalidInput, NotFound } from "../../domain/errors.js"
+import { findOrganization } from "../../records/catalog/organizations.js"
+import { forgetTries } from "../../records/catalog/throttles.js"
+import { memberships, removeMember, setPassword, setRole, userWith } from "../../records/catalog/users.js"
+import { commandGroup } from "../command-group.js"
+import { argument, choiceFlag, switchFlag } from "../options.js"
+import { lines } from "../terminal.js"
+import { adminFlags, administer, listing, org } from "./admin-command.js"
+
+const SHORTEST_PASSWORD = 12
+
+const email = argument("EMAIL", "What they sign in with. No mail is ever sent.")
+const passwordStdin = switchFlag("password-stdin", "Read the password from stdin. Default: make one, and show it once.")
+
+const tidy = (typed: string): Effect.Effect<string, InvalidInput> =>
+  /^[^\s\p{Cc}]{1,254}$/u.test(typed.trim())
+    ? Effect.succeed(typed.trim().toLowerCase())
+    : new InvalidInput({ message: "An email has no spaces, and is not blank." })
+
+const existing = (typed: string) =>
+  Effect.filterOrFail(
+    Effect.flatMap(tidy(typed), userWith),
+    (user) => user !== undefined,
+    () => new NotFound({ message: `No user ${typed}. \`evalwitness admin user list --org NAME\` lists them.` })
+  )
+
+/** Gives the password back only if it was made here. */
+const newPassword = Effect.fnUntraced(function* (address: string, fromStdin: boolean) {
+  const password = fromStdin
+    ? (yield* Effect.promise(() => text(process.stdin))).replace(/\r?\n$/, "")
+    : randomBytes(15).toString("base64url")
+  if (password.length < SHORTEST_PASSWORD)
+    return yield* new InvalidInput({ message: `A password needs ${SHORTEST_PASSWORD} characters or more.` })
+  const { id } = yield* setPassword(address, yield* hashPassword(password))
+  yield* forgetTries(`sign-in ${address}`)
+  return { id, email: address, password: fromStdin ? null : password }
+})
+
+const shownOnce = (password: string | null): string | null =>
+  password && `Their password is shown only this once:\n${password}`
+
+const create = Command.make(
+  "create",
+  { email, org, role: choiceFlag("role", ROLES, "Default: member."), passwordStdin, ...adminFlags },
+  ({ email, org, role = "member", passwordStdin, ...flags }) =>
+    administer(
+      flags,
+      Effect.gen(function* () {
+        const [address, organization] = [yield* tidy(email), yield* findOrganization(org)]
+        const known = yield* userWith(address)
+        const user =
+          known && !passwordStdin
+            ? { id: known.id, email: address, password: null }
+            : yield* newPassword(address, passwordStdin)
+        yield* setRole(user.id, organization.id, role)
+        return { ...user, organization: organization.name, role }
+      }),
+      (user) => lines(`${user.email} has the role ${role} in ${user.organization}.`, shownOnce(user.password))
+    )
+).pipe(Command.withDescription("Make an account, or give an existing one a role in an organization."))
+
+const password = Command.make(
+  "password",
+  { email, passwordStdin, ...adminFlags },
+  ({ email, passwordStdin, ...flags }) =>
+    administer(
+      flags,
+      Effect.flatMap(existing(email), (user) => newPassword(user.email, passwordStdin)),
+      (user) => lines(`${user.email} has a new password, and is signed out everywhere.`, shownOnce(user.password))
+    )
+).pipe(Command.withDescription("Replace a password, which ends all of that person's tokens."))
+
+const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>
+  administer(
+    flags,
+    Effect.flatMap(findOrganization(org), ({ id }) => memberships({ organizationId: id })),
+    listing("email", "role")
+  )
+).pipe(Command.withDescription("List an organization's people."))
+
+const remove = Command.make("remove", { email, org, ...adminFlags }, ({ email, org, ...flags }) =>
+  administer(
+    flags,
+    Effect.gen(function* () {
+      const [user, organization] = [yield* existing(email), yield* findOrganization(org)]
+      return yield* Effect.as(removeMember(user.id, organization.id), {
+        email: user.email,
+        organization: organization.name
+      })
+    }),
+    (removed) => `${removed.email} is no longer in ${removed.organization}, and their tokens for it have ended.`
+  )
+).pipe(Command.withDescription("Take a person out of an organization."))
+
+export const userCommands = commandGroup("user", "People, who sign in through OAuth.", [create, list, password, remove])
