@@ -16,7 +16,7 @@ const keyHolder = (token: string) =>
       ? {
           scopes: new Set(key.scopes.split(" ")),
           account: key.prefix,
-          member: { organizationId: key.organizationId, name: key.name ?? `key ${key.prefix}` }
+          member: { organizationId: key.organizationId, name: key.name ?? `key ${key.id}` }
         }
       : undefined
   )

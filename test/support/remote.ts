@@ -15,15 +15,13 @@ export const hasPostgres = has("PostgreSQL", postgresFolder, "apt-get install po
 
 const EVERY_SCOPE = "eval:read runs:read eval:write runs:write traces:write admin:org"
 
-/** The real `serve`, with quicker ways than the command line to set it up. Close it when done. */
-export async function testServer({ data = mkdtempSync(join(tmpdir(), "evalwitness-")), ...settings } = {}) {
-  const server = await serveRemotely({ data, ...settings })
-  const runtime = ManagedRuntime.make(Catalog.layer({ data, databaseUrl: settings.databaseUrl }))
+/** Ways to call a server, and to set it up through a runtime that has its catalog. */
+export function catalogTools(url, runtime) {
   const inCatalog = (work) => runtime.runPromise(Effect.orDie(work))
 
   /** A tool's structured result; a refusal or a tool error is thrown. */
   async function call(token, name, input = {}, path = "/api/mcp") {
-    const reply = await send(server.url + path, modern("tools/call", { name, arguments: input }, bearer(token)))
+    const reply = await send(url + path, modern("tools/call", { name, arguments: input }, bearer(token)))
     const { result } = reply.json()
     if (!result || result.isError) throw new Error(result?.content[0].text ?? reply.text)
     return result.structuredContent
@@ -35,7 +33,7 @@ export async function testServer({ data = mkdtempSync(join(tmpdir(), "evalwitnes
     const key = (scopes, more) =>
       inCatalog(createKey({ organizationId: id, name: null, scopes, expiresAt: null, ...more }))
     const { token } = await key(EVERY_SCOPE)
-    const api = (method, path, body) => send(server.url + path, { method, headers: bearer(token), body })
+    const api = (method, path, body) => send(url + path, { method, headers: bearer(token), body })
     async function push(run, projectKey = "shop", query = "") {
       const reply = await api("POST", `/api/projects/${projectKey}/runs${query}`, run)
       if (reply.status !== 200) throw new Error(reply.text)
@@ -44,11 +42,18 @@ export async function testServer({ data = mkdtempSync(join(tmpdir(), "evalwitnes
     return { id, name, token, key, api, push, call: (...args) => call(token, ...args) }
   }
 
+  return { call, organization, inCatalog }
+}
+
+/** The real `serve`, with quicker ways than the command line to set it up. Close it when done. */
+export async function testServer({ data = mkdtempSync(join(tmpdir(), "evalwitness-")), ...settings } = {}) {
+  const server = await serveRemotely({ data, ...settings })
+  const runtime = ManagedRuntime.make(Catalog.layer({ data, databaseUrl: settings.databaseUrl }))
   async function close() {
     await Promise.all([runtime.dispose(), server.stop()])
     rmSync(data, { recursive: true, force: true })
   }
-  return { ...server, data, call, organization, inCatalog, close }
+  return { ...server, ...catalogTools(server.url, runtime), data, databaseUrl: settings.databaseUrl, close }
 }
 
 /**

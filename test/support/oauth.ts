@@ -1,0 +1,84 @@
+import { createHash, randomBytes, randomUUID } from "node:crypto"
+import { Effect } from "effect"
+import { hashPassword } from "../../src/auth/passwords.js"
+import { setPassword, setRole } from "../../src/records/catalog/users.js"
+
+export const PASSWORD = "a long enough password"
+export const CALLBACK = "http://127.0.0.1:9/callback"
+
+const passwordHash = await Effect.runPromise(hashPassword(PASSWORD))
+
+/** A new organization with one person in it. */
+export async function teamWith(server, role = "member") {
+  const [team, email] = [await server.organization(), `${randomUUID()}@example.com`]
+  const { id: userId } = await server.inCatalog(setPassword(email, passwordHash))
+  await server.inCatalog(setRole(userId, team.id, role))
+  return { ...team, email, userId }
+}
+
+/** As much of a browser as the pages need: cookies, and redirects within the server. */
+export function visitor(origin) {
+  const cookies = new Map()
+  return async function visit(address, form, headers) {
+    const url = new URL(address, origin)
+    if (url.origin !== origin) return { url }
+    const cookie = Array.from(cookies, (pair) => pair.join("=")).join("; ")
+    const post = form && { method: "POST", body: new URLSearchParams(form) }
+    const response = await fetch(url, {
+      redirect: "manual",
+      headers: { cookie, accept: "text/html", ...headers },
+      ...post
+    })
+    for (const line of response.headers.getSetCookie()) cookies.set(...line.split(";")[0].split(/=(.*)/, 2))
+    const [next, text] = [response.headers.get("location"), await response.text()]
+    return next ? visit(next) : { url, status: response.status, text }
+  }
+}
+
+export async function post(origin, path, fields) {
+  const response = await fetch(origin + path, { method: "POST", body: new URLSearchParams(fields) })
+  return JSON.parse((await response.text()) || "{}")
+}
+
+export async function register(origin, metadata) {
+  const body = JSON.stringify({ redirect_uris: [CALLBACK], token_endpoint_auth_method: "none", ...metadata })
+  return (
+    await fetch(`${origin}/oauth/register`, { method: "POST", headers: { "content-type": "application/json" }, body })
+  ).json()
+}
+
+export const signIn = (visit, page, { email }, password = PASSWORD) =>
+  visit(page.url, { action: "sign-in", email, password })
+
+export const approve = (visit, page, { id }, headers) =>
+  visit(page.url, { action: "approve", organization: id }, headers)
+
+/** The start of an authorization-code flow. `exchange` takes the page that it ended on. */
+export async function startFlow(origin, params = {}) {
+  const [visit, verifier] = [visitor(origin), randomBytes(32).toString("base64url")]
+  const client = {
+    client_id: params.client_id ?? (await register(origin)).client_id,
+    redirect_uri: params.redirect_uri ?? CALLBACK
+  }
+  const challenge = {
+    code_challenge: createHash("sha256").update(verifier).digest("base64url"),
+    code_challenge_method: "S256"
+  }
+  const query = Object.entries({ response_type: "code", scope: "eval:read", ...client, ...challenge, ...params })
+  const page = await visit(`/oauth/authorize?${new URLSearchParams(query.filter(([, value]) => value !== undefined))}`)
+  const exchange = ({ url }, more, at = origin) =>
+    post(at, "/oauth/token", {
+      grant_type: "authorization_code",
+      code: url.searchParams.get("code"),
+      code_verifier: verifier,
+      ...client,
+      ...more
+    })
+  return { visit, page, exchange, clientId: client.client_id }
+}
+
+export async function approvedFlow(origin, team, params) {
+  const flow = await startFlow(origin, params)
+  const consent = await signIn(flow.visit, flow.page, team)
+  return { ...flow, consent, end: await approve(flow.visit, consent, team) }
+}
