@@ -2,6 +2,7 @@ import { admin } from "../admin/index.js"
 import { commandGroup, treeOf } from "../command-group.js"
 import type { CommandTree } from "../help.js"
 import { baseline } from "./baseline.js"
+import { connect } from "./connect.js"
 import { decision } from "./decision.js"
 import { gate } from "./gate.js"
 import { importCommand } from "./import.js"
@@ -25,6 +26,7 @@ export const evalwitness = commandGroup("evalwitness", "A read-only witness for 
   decision,
   baseline,
   mcp,
+  connect,
   serve,
   push,
   login,

@@ -1,0 +1,100 @@
+import { homedir } from "node:os"
+import { join } from "node:path"
+import * as Either from "effect/Either"
+import { InvalidInput } from "../../domain/errors.js"
+import { oneLine } from "../../domain/text.js"
+import type { Entry } from "./entry.js"
+
+export interface Client {
+  readonly title: string
+  /** Other names for it, in lower-case letters alone. */
+  readonly aliases: ReadonlyArray<string>
+  readonly file: (root: string) => string
+  readonly serversKey: string
+  /** How a file that teams commit names the project. A file of the user's own has none, and gets whole paths. */
+  readonly projectFolder?: string
+  readonly stdioType?: "stdio"
+  readonly refusesDots?: true
+  /** Absent when the file can't hold a remote server. */
+  readonly http?: (url: string, tokenVariable: string | undefined) => Entry
+  readonly next: string
+}
+
+const bearer = (prefix: string, variable: string | undefined): Entry =>
+  variable ? { headers: { Authorization: `Bearer \${${prefix}${variable}}` } } : {}
+
+function applicationData(): string {
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support")
+  if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData", "Roaming")
+  return process.env.XDG_CONFIG_HOME || join(homedir(), ".config")
+}
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the editor expands it
+const WORKSPACE_FOLDER = "${workspaceFolder}"
+
+export const CLIENTS: Readonly<Record<string, Client>> = {
+  "claude-code": {
+    title: "Claude Code",
+    aliases: ["claude", "claudecli"],
+    file: (root) => join(root, ".mcp.json"),
+    serversKey: "mcpServers",
+    projectFolder: ".",
+    http: (url, variable) => ({ type: "http", url, ...bearer("", variable) }),
+    next: "Start Claude Code in the project's folder, and approve the server."
+  },
+  "claude-desktop": {
+    title: "Claude Desktop",
+    aliases: ["desktop", "claudeapp"],
+    file: () => join(applicationData(), "Claude", "claude_desktop_config.json"),
+    serversKey: "mcpServers",
+    refusesDots: true,
+    next: "Quit Claude Desktop, and open it again."
+  },
+  cursor: {
+    title: "Cursor",
+    aliases: ["cursoride"],
+    file: (root) => join(root, ".cursor", "mcp.json"),
+    serversKey: "mcpServers",
+    projectFolder: WORKSPACE_FOLDER,
+    http: (url, variable) => ({ url, ...bearer("env:", variable) }),
+    next: "Open the project's folder in Cursor, and turn the server on in its MCP settings."
+  },
+  vscode: {
+    title: "VS Code",
+    aliases: ["code", "visualstudiocode", "copilot", "githubcopilot"],
+    file: (root) => join(root, ".vscode", "mcp.json"),
+    serversKey: "servers",
+    projectFolder: WORKSPACE_FOLDER,
+    stdioType: "stdio",
+    http: (url, variable) => ({ type: "http", url, ...bearer("env:", variable) }),
+    next: "Open the project's folder in VS Code, and start the server from `MCP: List Servers`."
+  },
+  codex: {
+    title: "Codex",
+    aliases: ["codexcli", "openaicodex"],
+    file: () => join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml"),
+    serversKey: "mcp_servers",
+    refusesDots: true,
+    http: (url, variable) => ({ url, ...(variable && { bearer_token_env_var: variable }) }),
+    next: "Start Codex again."
+  },
+  gemini: {
+    title: "Gemini CLI",
+    aliases: ["geminicli"],
+    file: (root) => join(root, ".gemini", "settings.json"),
+    serversKey: "mcpServers",
+    projectFolder: ".",
+    http: (httpUrl, variable) => ({ httpUrl, ...bearer("", variable) }),
+    next: "Start Gemini CLI in the project's folder."
+  }
+}
+
+export const CLIENT_NAMES: string = Object.keys(CLIENTS).join(", ")
+
+const letters = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, "")
+
+export const clientNamed = (typed: string): Either.Either<Client, InvalidInput> =>
+  Either.fromNullable(
+    Object.entries(CLIENTS).find(([id, { aliases }]) => [letters(id), ...aliases].includes(letters(typed)))?.[1],
+    () => new InvalidInput({ message: `There is no client "${oneLine(typed, 40)}". The clients are ${CLIENT_NAMES}.` })
+  )
