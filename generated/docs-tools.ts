@@ -94,6 +94,7 @@ export const contracts = {
     title: "Read a page",
     description: "One whole page of evalwitness's documentation, as Markdown.",
     budget: 200000,
+    app: "ui://evalgate/docs.html",
     inputSchema: {
       type: "object",
       properties: { slug: { description: "As docs.list or docs.search gives it.", type: "string", minLength: 1 } },
@@ -118,6 +119,7 @@ export const contracts = {
     title: "List the documentation",
     description: "The pages of evalwitness's documentation. With neither limit nor cursor, all of them.",
     budget: 100000,
+    app: "ui://evalgate/docs.html",
     inputSchema: {
       type: "object",
       properties: {
@@ -156,6 +158,7 @@ export const contracts = {
     description:
       "The pages of evalwitness's documentation that have every word of the query, best first, each with an excerpt. docs.get gives a whole page.",
     budget: 40000,
+    app: "ui://evalgate/docs.html",
     inputSchema: {
       type: "object",
       properties: {

@@ -2325,6 +2325,7 @@ export const contracts = {
       "Call this to learn whether a change can ship. Tests the candidate run against its baseline, telling change from noise, and gives a valid decision object with every figure from the record, the rule that decided, why, and what to do next.",
     scope: "runs:read",
     budget: 8000,
+    app: "ui://evalgate/run-evidence.html",
     inputSchema: {
       type: "object",
       properties: {

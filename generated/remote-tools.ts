@@ -973,6 +973,7 @@ export const contracts = {
       "Why a run failed and whether it can ship: its failed cases, protected ones first; a comparison with its baseline that tells change from noise; and a valid suggested decision with every figure from the record. The decision is advice.",
     scope: "runs:read",
     budget: 8000,
+    app: "ui://evalgate/run-evidence.html",
     inputSchema: {
       type: "object",
       properties: {

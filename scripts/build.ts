@@ -1,9 +1,10 @@
-/** Builds the binary into dist/bin, the library into dist/lib, and the catalog of documentation pages. */
+/** Builds the binary into dist/bin, the library into dist/lib, the Apps into dist/apps, and the catalog of documentation pages. */
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { rmSync, writeFileSync } from "node:fs"
 import { build } from "esbuild"
 import { PAGES_FILE } from "../src/tools/docs/pages.js"
+import { buildApps } from "./support/build-apps.js"
 import { readPages } from "./support/read-pages.js"
 
 rmSync("dist", { recursive: true, force: true })
@@ -34,6 +35,8 @@ await build({
 })
 
 writeFileSync(PAGES_FILE, JSON.stringify(readPages(".")))
+
+await buildApps()
 
 const [status] = await library
 process.exitCode = status ?? 1

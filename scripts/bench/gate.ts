@@ -1,4 +1,5 @@
-import { BLOCKED, classify, NEEDS_A_LOOK, RULES } from "../../src/domain/gate/classify.js"
+import { classify } from "../../src/domain/gate/classify.js"
+import { BLOCKED, NEEDS_A_LOOK, RULES } from "../../src/domain/gate/rules.js"
 import { seeded } from "../support/random.js"
 import { type Scenario, simulate, steadyEvals } from "../support/simulated-suite.js"
 import { figure } from "./report.js"

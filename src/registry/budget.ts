@@ -12,7 +12,7 @@ export interface Answer<Output> {
   /** Gentlest first. */
   readonly cuts?: ReadonlyArray<Cut<Output>>
   /** Sent beside the result for an App to show, outside the budget. */
-  readonly meta?: Readonly<Record<string, unknown>>
+  readonly meta?: Readonly<Record<string, unknown>> | undefined
 }
 
 export interface Rendered {

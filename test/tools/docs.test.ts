@@ -27,7 +27,10 @@ describe("the documentation server, without a token", () => {
   it("gives every published page whole, as a tool result and as a resource", async () => {
     const { pages, nextCursor } = await call("docs.list")
     expect([pages.map(({ slug }) => slug), nextCursor]).toEqual([published.map(([slug]) => slug), null])
-    expect((await run(registry.listResources)).map(({ uri }) => uri)).toEqual(pages.map(({ uri }) => uri))
+    expect((await run(registry.listResources)).map(({ uri }) => uri)).toEqual([
+      ...pages.map(({ uri }) => uri),
+      "ui://evalgate/docs.html"
+    ])
     for (const [slug, file] of published) {
       const text = readFileSync(file, "utf8")
       expect((await call("docs.get", { slug })).markdown).toBe(text)

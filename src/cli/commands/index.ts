@@ -11,6 +11,7 @@ import { login } from "./login.js"
 import { mcp } from "./mcp.js"
 import { push } from "./push.js"
 import { query } from "./query.js"
+import { report } from "./report.js"
 import { serve } from "./serve.js"
 
 export const evalwitness = commandGroup("evalwitness", "A read-only witness for AI eval runs.", [
@@ -23,6 +24,7 @@ export const evalwitness = commandGroup("evalwitness", "A read-only witness for 
   analysis,
   query,
   gate,
+  report,
   decision,
   baseline,
   mcp,

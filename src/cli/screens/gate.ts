@@ -1,6 +1,6 @@
 import type { DecisionDraftOutput } from "../../../generated/local-tools.js"
-import { BLOCKED, PASS } from "../../domain/gate/classify.js"
-import { COLUMNS, evidenceRows, headline, runsCompared } from "../../domain/gate/comment.js"
+import { COLUMNS, evidenceRows, runsCompared } from "../../domain/gate/comment.js"
+import { BLOCKED, headline, PASS } from "../../domain/gate/rules.js"
 import { paint, paragraphs, table, wrapped } from "../terminal.js"
 
 export function gateScreen(draft: DecisionDraftOutput): string {

@@ -1,23 +1,10 @@
 import type { DecisionDraftOutput } from "../../../generated/local-tools.js"
 import { DIMENSIONS } from "../../decision/findings.js"
 import { code, prose, table } from "../markdown.js"
-import { BLOCKED, PASS } from "./classify.js"
+import { DIMENSION_TITLES, headline } from "./rules.js"
 import { formatted, type Unit } from "./wording.js"
 
 /** A draft for people: the pull request comment, and the rows that the terminal shows too. */
-
-export function headline({ decision, exitCode }: Pick<DecisionDraftOutput, "decision" | "exitCode">): string {
-  if (decision.releaseDecision === "promote") return "Promote"
-  return exitCode === BLOCKED ? "Blocked" : exitCode === PASS ? "Not blocked" : "Needs a look"
-}
-
-export const DIMENSION_TITLES = {
-  quality: "Quality",
-  protectedSlices: "Protected slices",
-  reliability: "Reliability",
-  latency: "Latency",
-  cost: "Cost"
-}
 
 export const COLUMNS = ["Dimension", "Measurement", "Baseline", "Candidate", "Change"]
 

@@ -1,10 +1,11 @@
 import type { DecisionDraftOutput } from "../../../generated/local-tools.js"
 import { verdictFor } from "../../decision/verdicts.js"
-import { type Classified, RULES } from "./classify.js"
+import type { Classified } from "./classify.js"
 import { explain } from "./explain.js"
 import { unfairness } from "./fairness.js"
 import { evidenceSummaryOf } from "./figures.js"
 import { nextStep } from "./next-step.js"
+import { RULES } from "./rules.js"
 
 export type Drafted = Omit<DecisionDraftOutput, "base" | "head">
 

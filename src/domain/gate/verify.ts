@@ -6,9 +6,10 @@ import { verdictFor } from "../../decision/verdicts.js"
 import { count, distinct } from "../collections.js"
 import { oneLine, plural } from "../text.js"
 import { type CheckedClaim, checkClaim } from "./claims.js"
-import { type Classified, RULES } from "./classify.js"
+import type { Classified } from "./classify.js"
 import { explain } from "./explain.js"
 import { type DimensionName, type Figure, figuresOf, isMeasured } from "./figures.js"
+import { RULES } from "./rules.js"
 
 /** Holds a valid decision against what the gate finds in the same runs. */
 

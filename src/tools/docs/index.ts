@@ -3,6 +3,7 @@ import { contracts } from "../../../generated/docs-tools.js"
 import { NotFound } from "../../domain/errors.js"
 import { oneLine } from "../../domain/text.js"
 import { defineTool, type Resource, type Surface } from "../../registry/define-tool.js"
+import { docsApp } from "../apps.js"
 import { cursorFor, positionIn } from "../cursor.js"
 import { allPages, pageNamed } from "./pages.js"
 import { searchPages } from "./search.js"
@@ -48,5 +49,5 @@ export const docsSurface: Surface<never> = {
   name: "evalwitness-docs",
   instructions: INSTRUCTIONS,
   tools: [list, search, get],
-  resources: [pageResource]
+  resources: [pageResource, docsApp]
 }

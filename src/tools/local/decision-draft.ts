@@ -5,6 +5,7 @@ import { sortBy } from "../../domain/collections.js"
 import { clip } from "../../domain/text.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { evidenceMeta } from "../evidence-meta.js"
 import { findRun } from "../find-run.js"
 import { judgeRuns } from "../judge-runs.js"
 
@@ -27,14 +28,16 @@ export const decisionDraft = defineTool(contracts.decision_draft, ({ base, head,
   withIndex(
     Effect.fnUntraced(function* (snapshot) {
       const candidate = head || snapshot.runs.length > 0 ? yield* findRun(snapshot, head) : undefined
-      const { draft } = yield* judgeRuns(snapshot, candidate, base ? yield* findRun(snapshot, base) : undefined, intent)
+      const judged = yield* judgeRuns(snapshot, candidate, base ? yield* findRun(snapshot, base) : undefined, intent)
+      const { draft } = judged
       const shortened = (n: number) => ({
         ...draft,
         decision: withFewerSlices(draft.decision, n),
         warnings: draft.warnings.slice(0, 4).map((warning) => clip(warning, 200)),
         cut: `Shows up to ${n} protected slices, failing ones first, and shortened warnings. \`evalwitness gate --json\` prints all.`
       })
-      return { whole: draft, cuts: [{ most: MOST_SLICES, least: 1, keep: shortened }] }
+      const meta = yield* evidenceMeta(snapshot, judged.classified, { excerpts: true })
+      return { whole: draft, cuts: [{ most: MOST_SLICES, least: 1, keep: shortened }], meta }
     })
   )
 )

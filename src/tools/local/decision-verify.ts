@@ -5,7 +5,7 @@ import { contracts, type DecisionVerifyOutput } from "../../../generated/local-t
 import type { Issue } from "../../../generated/validation.js"
 import { validateDecision } from "../../decision/validate.js"
 import { distinct, sortBy } from "../../domain/collections.js"
-import { PASS } from "../../domain/gate/classify.js"
+import { PASS } from "../../domain/gate/rules.js"
 import { type Citation, citationsIn, verdictIssues, verifyAgainst } from "../../domain/gate/verify.js"
 import { resolveRun } from "../../domain/references.js"
 import { byText, clipStrings } from "../../domain/text.js"

@@ -2,6 +2,7 @@ import type { Records } from "../../records/Records.js"
 import type { Surface } from "../../registry/define-tool.js"
 import type { Queries } from "../../sql/query/Queries.js"
 import type { RunIndex } from "../../sql/RunIndex.js"
+import { evidenceApp } from "../apps.js"
 import { analysis } from "./analysis.js"
 import { compare } from "./compare.js"
 import { decisionDraft } from "./decision-draft.js"
@@ -41,5 +42,6 @@ export const localSurface = (tools: ToolSet): Surface<ProjectServices> => ({
     querySchema,
     ...(tools === "all" ? viewTools : [])
   ],
-  resources: [runResource, transcriptResource]
+  // Clients take each listed resource for a run, so the App is found only through its tool.
+  resources: [runResource, transcriptResource, { read: evidenceApp.read }]
 })

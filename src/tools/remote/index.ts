@@ -5,6 +5,7 @@ import type { Catalog } from "../../records/catalog/Catalog.js"
 import type { Surface } from "../../registry/define-tool.js"
 import { inProjectIndex, type ProjectIndexes } from "../../sql/ProjectIndexes.js"
 import type { Queries } from "../../sql/query/Queries.js"
+import { evidenceApp } from "../apps.js"
 import { localSurface } from "../local/index.js"
 import { baselineLineage } from "./baseline-lineage.js"
 import { connectorHealth } from "./connector-health.js"
@@ -32,7 +33,7 @@ export const remoteSurface: Surface<Catalog | ProjectIndexes | Caller> = {
     docsSearch,
     connectorHealth
   ],
-  resources: []
+  resources: [evidenceApp]
 }
 
 const inCallersProject = <A, E, R>(work: Effect.Effect<A, E, R>) =>

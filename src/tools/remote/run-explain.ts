@@ -12,6 +12,7 @@ import { defineTool } from "../../registry/define-tool.js"
 import { readFailingEvals } from "../../sql/documents.js"
 import { inProjectIndex } from "../../sql/ProjectIndexes.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { evidenceMeta } from "../evidence-meta.js"
 import { judgeRuns } from "../judge-runs.js"
 import { withFewerSlices } from "../local/decision-draft.js"
 import { failedCases } from "./failed-cases.js"
@@ -77,6 +78,7 @@ export const runExplain = defineTool(
         })
         return {
           whole: showing(page),
+          meta: yield* evidenceMeta(snapshot, classified, { excerpts: false }),
           cuts: [
             { most: page.length, least: 1, keep: (n: number) => showing(page.slice(0, n).map(withOneCheck)) },
             { most: MOST_SLICES, least: 1, keep: barest }

@@ -1,0 +1,48 @@
+import { BLOCKED, headline, PASS, RULES } from "../../domain/gate/rules.js"
+import { type Child, h } from "../dom.js"
+import { inWords } from "./parts.js"
+import type { View } from "./view.js"
+
+const CHOSEN = { named: "as named", accepted: "accepted", nearest: "the nearest earlier run" }
+
+export function verdict({ rule, decision, explanation, next, warnings, suite }: View): Child {
+  const [, exitCode] = RULES[rule]
+  const passing = decision.releaseDecision === "promote" ? "good" : ""
+  const [why, ...rest] = explanation.split(/(?<=\.) (?=[A-Z])/)
+  return [
+    h(
+      "header",
+      exitCode === BLOCKED ? "bad" : exitCode === PASS ? passing : "warn",
+      suite && h("small", {}, suite),
+      h(
+        "h1",
+        {},
+        h("b", {}, headline({ decision, exitCode })),
+        " ",
+        h("span", "quiet", inWords(decision.classification))
+      ),
+      h("p", "why", why),
+      rest.length > 0 && h("p", "quiet", rest.join(" ")),
+      h("p", {}, h("b", {}, "Next: "), next)
+    ),
+    warnings.length > 0 &&
+      h(
+        "ul",
+        { class: "warnings", "aria-label": "Warnings" },
+        warnings.map((warning) => h("li", {}, warning))
+      )
+  ]
+}
+
+export function provenance({ candidate, baseline, chosen, rule, decision }: View): Child {
+  const fact = (label: string, value: string | undefined, note?: string): Child =>
+    value && h("span", {}, `${label} `, h("code", {}, value), note && ` (${note})`)
+  return h(
+    "footer",
+    {},
+    fact("Candidate", candidate),
+    fact("Baseline", baseline, chosen && CHOSEN[chosen]),
+    fact("Rule", rule),
+    fact("Decision", decision.releaseDecision)
+  )
+}

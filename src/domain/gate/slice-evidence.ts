@@ -1,0 +1,59 @@
+import type { RateEvidence, SliceEvidence } from "../../../generated/evidence.js"
+import { distinct, groupBy, indexBy, present, sortBy, sum } from "../collections.js"
+import { type Tally, wilson } from "../intervals.js"
+import { oneLine } from "../text.js"
+import type { Assessment } from "./classify.js"
+import { type HeadCell, rateOf } from "./comparison.js"
+import { hasFailed } from "./quality.js"
+
+/** Each slice's passes in both runs, for a chart. The gate's own tests decide which fail. */
+
+export const rateEvidence = (tally: Tally): RateEvidence | null =>
+  tally.counted > 0 ? { ...tally, ...wilson(tally) } : null
+
+const pooled = (tallies: ReadonlyArray<Tally>): RateEvidence | null =>
+  rateEvidence({ pass: sum(tallies.map(({ pass }) => pass)), counted: sum(tallies.map(({ counted }) => counted)) })
+
+/** Over the cells that the gate compares: the paired ones, else the candidate's own. */
+function sidesOf(cells: ReadonlyArray<HeadCell>): Pick<SliceEvidence, "baseline" | "candidate"> {
+  const pairs = cells.filter(({ base, head }) => base?.counted && head.counted)
+  return {
+    baseline: pooled(present(pairs.map(({ base }) => base))),
+    candidate: pooled((pairs.length > 0 ? pairs : cells).map(({ head }) => head))
+  }
+}
+
+const movement = ({ baseline, candidate }: SliceEvidence): number =>
+  baseline && candidate ? rateOf(candidate) - rateOf(baseline) : 0
+
+const membersOf = (cells: ReadonlyArray<HeadCell>): string => cells.map(({ head }) => head.series).join()
+
+function otherTags({ head, cells, quality }: Assessment): Array<readonly [string, ReadonlyArray<HeadCell>]> {
+  const evals = indexBy(head.evals, ({ id }) => id)
+  const tagged = cells.flatMap((cell) => distinct(evals.get(cell.evalId)?.tags ?? []).map((tag) => ({ tag, cell })))
+  const groups = Array.from(
+    groupBy(tagged, ({ tag }) => tag),
+    ([tag, members]) => [tag, members.map(({ cell }) => cell)] as const
+  )
+  const drawn = new Set(quality.slices.map(({ cells }) => membersOf(cells)))
+  // A tag that only one eval has is a name, and one with the same evals as another would repeat its row.
+  return groups.filter(([, own]) => {
+    const members = membersOf(own)
+    const isNew = !drawn.has(members)
+    drawn.add(members)
+    return isNew && own.some(({ evalId }) => evalId !== own[0]?.evalId)
+  })
+}
+
+export function sliceEvidence(assessment: Assessment): Array<SliceEvidence> {
+  const isValid = assessment.invalid.length === 0
+  const row = (name: string, cells: ReadonlyArray<HeadCell>, isProtected: boolean, failed: boolean): SliceEvidence => ({
+    name: oneLine(name, 80),
+    protected: isProtected,
+    failed: failed && isValid,
+    ...sidesOf(isValid ? cells : [])
+  })
+  const guarded = assessment.quality.slices.map((each) => row(each.slice.name, each.cells, true, hasFailed(each)))
+  const others = otherTags(assessment).map(([tag, cells]) => row(tag, cells, false, false))
+  return [...sortBy(guarded, ({ failed }) => Number(!failed)), ...sortBy(others, movement)]
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs"
+import * as Effect from "effect/Effect"
+import { packageFile } from "../package-files.js"
+import type { Resource } from "../registry/define-tool.js"
+
+/** The two MCP Apps as resources. A template holds no data, so it needs no scope. */
+
+export type AppName = "run-evidence" | "docs"
+
+const APP_MIME_TYPE = "text/html;profile=mcp-app"
+
+/** Written by `npm run build`. */
+export const appFile = (name: AppName): string => packageFile("dist", "apps", `${name}.html`)
+
+const template = (name: AppName): Effect.Effect<string> => Effect.sync(() => readFileSync(appFile(name), "utf8"))
+
+function appResource(name: AppName, title: string): Resource<never> {
+  const uri = `ui://evalgate/${name}.html`
+  const content = Effect.map(template(name), (text) => ({ mimeType: APP_MIME_TYPE, text }))
+  return {
+    list: Effect.succeed([{ uri, name, title, mimeType: APP_MIME_TYPE }]),
+    read: (wanted) => (wanted === uri ? content : undefined)
+  }
+}
+
+export const evidenceApp: Resource<never> = appResource("run-evidence", "Run evidence")
+
+export const docsApp: Resource<never> = appResource("docs", "Documentation")
+
+/** The evidence App with a tool's result inside it, so that it needs no host. */
+export function evidencePage(structuredContent: object, _meta: object | undefined): Effect.Effect<string> {
+  // Without a "<", no recorded text can end the element or open a comment in it.
+  const json = JSON.stringify({ structuredContent, _meta }).replaceAll("<", "\\u003c")
+  const data = `<script type="application/json" id="result">${json}</script>`
+  return Effect.map(template("run-evidence"), (html) => html.replace("</main>", (end) => end + data))
+}

@@ -1,0 +1,110 @@
+import { existsSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { pathToFileURL } from "node:url"
+import { describe, expect, it, onTestFinished } from "vitest"
+import { appFile } from "../../src/tools/apps.js"
+import { hostApp, isDark, overflowOf, watchedPage } from "../support/app-host.js"
+import { hasChromium, sharedBrowser } from "../support/browser.js"
+import { each, gateProject, tagged } from "../support/gate.js"
+import { testServer } from "../support/remote.js"
+import { runId, runOf } from "../support/runs.js"
+
+const HOSTILE = `</script><!--<script><img src=x onerror=alert(1)>$&${"w".repeat(90)}`
+
+const evals = (letters) => ({
+  [HOSTILE]: { ...each(letters, { output: HOSTILE }), tags: ["safety", HOSTILE] },
+  greeting: tagged("pp", HOSTILE)
+})
+const RUNS = [evals("pppppppp"), evals("ffffffff")]
+
+const dimension = (frame, title) => frame.locator(".dimension", { hasText: title }).innerText()
+
+describe.runIf(hasChromium)("the run evidence App", () => {
+  const shared = sharedBrowser()
+  const template = (options) => hostApp(shared.browser, readFileSync(appFile("run-evidence"), "utf8"), options)
+
+  async function showing(options) {
+    const { use } = gateProject(RUNS)
+    const { text } = await use((registry) => registry.readResource("ui://evalgate/run-evidence.html"))
+    const { value, meta } = await use((registry) => registry.call("decision_draft", {}))
+    const host = await hostApp(shared.browser, text, options)
+    await host.send({ structuredContent: value, _meta: meta })
+    return host
+  }
+
+  it("shows the verdict, tells zero from not measured, and draws each slice", async () => {
+    const { app } = await showing()
+    expect(await app.locator("h1").textContent()).toBe("Blocked regression")
+    expect(await dimension(app, "Protected slices")).toMatch(/100% → 0%\s+−100 pts, fails/)
+    expect(await dimension(app, "Cost")).toMatch(/^Cost\s+not measured\D+$/)
+    expect(await app.locator(".slice.bad .track.candidate").getAttribute("title")).toBe(
+      "candidate: 0%, 95% interval 0% to 32.4%"
+    )
+  })
+
+  it("opens a case by keyboard at 320 px, shows hostile names as text, and reports its new size", async () => {
+    const { page, app } = await showing({ width: 320 })
+    await app.locator("summary").first().focus()
+    await page.keyboard.press("Tab")
+    await page.keyboard.press("Enter")
+    expect(await app.locator("[open] summary").innerText()).toContain(HOSTILE)
+    expect(await app.locator("[open] pre").allInnerTexts()).toEqual(["A question", HOSTILE])
+    expect(await app.locator("main :is(img, script)").count()).toBe(0)
+    expect(await overflowOf(app)).toBe(0)
+    await expect
+      .poll(() => app.evaluate(() => innerHeight - Math.ceil(document.body.getBoundingClientRect().height)))
+      .toBe(0)
+  })
+
+  it("follows the host's theme as it changes", async () => {
+    const { page, app } = await template({ theme: "dark" })
+    expect(await isDark(app)).toBe(true)
+    await page.evaluate(() => bridge.setHostContext({ theme: "light" }))
+    await expect.poll(() => isDark(app)).toBe(false)
+  })
+
+  it("waits, then shows a tool's error", async () => {
+    const { app, send } = await template()
+    expect(await app.getByRole("status").innerText()).toContain("Waiting")
+    await send({ isError: true, content: [{ type: "text", text: HOSTILE }] })
+    expect(await app.getByRole("alert").innerText()).toBe(HOSTILE)
+  })
+
+  it("shows run.explain's verdict, figures and cases when the host drops _meta", async () => {
+    const server = await testServer()
+    onTestFinished(server.close)
+    const { push, call } = await server.organization()
+    for (const [at, run] of RUNS.entries()) await push(runOf(at + 1, run))
+    const { evaluations } = await call("evaluations.list")
+    const { app, send } = await template()
+    await send({ structuredContent: await call("run.explain", { runId: evaluations[0].latestRunId }) })
+    expect(await app.locator("h1 b, h2").allInnerTexts()).toEqual(["Blocked", "Evidence", "Failed cases"])
+    expect(await dimension(app, "Quality")).toContain("100% → 50%")
+  })
+
+  it("is written by report as one file that needs no host", async () => {
+    const { cli, root } = gateProject([...RUNS, evals("pp")])
+    expect(await cli(["report", runId(2), "--base", runId(1), "--out", "out/run.html"])).toMatchObject({ status: 0 })
+    const page = await watchedPage(shared.browser, { colorScheme: "dark" })
+    await page.goto(pathToFileURL(join(root, "out/run.html")).href)
+    expect(await page.locator("h2").allInnerTexts()).toEqual([
+      "Evidence",
+      "Slices",
+      "Pass rate",
+      "Causes",
+      "Failed cases"
+    ])
+    expect(await page.locator("summary").last().innerText()).toContain(HOSTILE)
+    expect(await page.locator("footer").innerText()).toContain(`${runId(1)} (as named)`)
+    expect(await isDark(page)).toBe(true)
+  })
+})
+
+it("writes no report when there is no run to report", async () => {
+  const { cli, root } = gateProject([])
+  expect(await cli(["report", "--out", "run.html"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("import")
+  })
+  expect(existsSync(join(root, "run.html"))).toBe(false)
+})
