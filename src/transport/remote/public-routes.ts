@@ -9,6 +9,7 @@ import { readText } from "../../records/files.js"
 import { pageNamed } from "../../tools/docs/pages.js"
 import { apiError } from "./api-response.js"
 import { RESOURCE_METADATA } from "./challenge.js"
+import { serverCard } from "./server-card.js"
 
 /** What anyone may read. None of it names an organization. */
 
@@ -51,6 +52,8 @@ export const publicRoutes = HttpRouter.empty.pipe(
   HttpRouter.get(PROBES.ready, ready),
   HttpRouter.get(RESOURCE_METADATA, resourceMetadata),
   HttpRouter.get(`${RESOURCE_METADATA}/api/mcp`, resourceMetadata),
+  HttpRouter.get("/.well-known/mcp/server-card.json", serverCard),
+  HttpRouter.get("/api/mcp/server-card", serverCard),
   HttpRouter.get("/schemas/decision.schema.json", decisionSchema),
   HttpRouter.get("/docs/*", docsPage)
 )

@@ -1,0 +1,27 @@
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
+import * as Effect from "effect/Effect"
+import { PublicUrl } from "../../domain/settings.js"
+import { VERSION } from "../../package-files.js"
+
+/** A card's name is in reverse-DNS form, and the only domain that a self-hosted server can claim is its own. */
+const namespaceOf = (url: string): string =>
+  new URL(url).hostname
+    .replace(/[^a-z0-9.-]/g, "-")
+    .split(".")
+    .reverse()
+    .join(".")
+
+/** The Server Card extension leaves tools out, since what a caller sees depends on its token. */
+export const serverCard = Effect.map(PublicUrl, (url) =>
+  HttpServerResponse.unsafeJson({
+    $schema: "https://static.modelcontextprotocol.io/schemas/v2/server-card.schema.json",
+    name: `${namespaceOf(url)}/evalwitness`,
+    title: "evalwitness",
+    version: VERSION,
+    description: "Read a team's recorded AI eval runs: why one failed, what changed, and whether it can ship.",
+    websiteUrl: `${url}/docs/discovery`,
+    remotes: [
+      { type: "streamable-http", url: `${url}/api/mcp`, supportedProtocolVersions: ["2026-07-28", "2025-11-25"] }
+    ]
+  })
+)
