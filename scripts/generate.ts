@@ -65,6 +65,9 @@ const pages = { views: viewsPage() }
 for (const [name, page] of Object.entries(pages))
   files.set(`docs/${name}.md`, `${page}\n\n<!-- Written by \`npm run generate\`. -->\n`)
 
+// A Skill is copied out of the package alone, so it can't point to schema/.
+files.set("skills/evaluate-ai-change/decision.schema.json", readFileSync("schema/decision.schema.json", "utf8"))
+
 const leftOver = globSync("generated/**").filter((path) => !files.has(path))
 const outdated = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, "utf8") !== text)
 

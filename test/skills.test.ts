@@ -1,0 +1,82 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs"
+import { describe, expect, it, onTestFinished } from "vitest"
+import { parse } from "yaml"
+import { shellCommands } from "../src/domain/shell-words.js"
+import { packageFile } from "../src/package-files.js"
+import { createOrganization } from "../src/records/catalog/organizations.js"
+import { validateDecision } from "../src/sdk/decision.js"
+import { tempFolder, tempProject } from "./support/project.js"
+import { testServer } from "./support/remote.js"
+
+const read = (...path) => readFileSync(packageFile(...path), "utf8")
+const blocksIn = (text, language) =>
+  [...text.matchAll(/^ *```(\w+)\n(.*?)^ *```/gms)].flatMap(([, kind, body]) => (kind === language ? [body] : []))
+
+/** Each line is one command, which succeeds unless its comment starts "exits N". One that "waits" is held to its --help. */
+const commandsIn = (text) =>
+  blocksIn(text, "sh")
+    .flatMap((block) => block.trim().split("\n"))
+    .map((line) => ({
+      words: shellCommands(line.replace(/ {2,}# .*/, ""))[0],
+      isInteractive: line.includes("# waits"),
+      status: Number(/# exits (\d)/.exec(line)?.[1] ?? 0)
+    }))
+
+async function teamServer() {
+  const server = await testServer()
+  onTestFinished(server.close)
+  await server.inCatalog(createOrganization("acme"))
+  const { token } = await server.organization()
+  return { url: server.url, env: { EVALWITNESS_DATA: server.data, EVALWITNESS_TOKEN: token } }
+}
+
+describe.each(readdirSync(packageFile("skills")))("the Skill %s", (name) => {
+  const text = read("skills", name, "SKILL.md")
+
+  it("says what it is for, and to verify a decision before reporting it", () => {
+    const frontMatter = parse(/^---\n(.*?)\n---\n/s.exec(text)[1])
+    expect(frontMatter).toEqual({ name, description: expect.stringMatching(/^(?=.*\bUse\b).{1,1024}$/) })
+    if (/decision/.test(text)) expect(text).toMatch(/verify\s+(it|the\s+decision)\s+before you report/i)
+  })
+
+  it("has commands that run, and decisions that the example's runs bear out", { timeout: 60_000 }, async () => {
+    const { root, write, cli, call } = tempProject()
+    cpSync(packageFile("examples/shop-assistant"), root, { recursive: true })
+    const server = text.includes("--url") ? await teamServer() : undefined
+    const env = { HOME: tempFolder(), ...server?.env }
+    if (!text.includes("evalwitness import")) await cli(["import", "results"])
+
+    const examples = blocksIn(text, "json").map((block) => JSON.parse(block))
+    for (const config of examples.filter((example) => example.policy)) write("evalwitness.json", config)
+
+    const commands = commandsIn(text)
+    expect(commands).not.toEqual([])
+    for (const { words, status, isInteractive } of commands) {
+      const [program, ...args] = words.map((word) => word.replace("https://evals.example.com", server?.url))
+      expect(program).toBe("evalwitness")
+      if (isInteractive) {
+        const { stdout } = await cli([args[0], "--help"])
+        for (const flag of args.filter((arg) => arg.startsWith("--"))) expect(stdout).toContain(`${flag} `)
+        continue
+      }
+      const result = await cli(args, { env })
+      expect(result.status, `${words.join(" ")}\n${result.stderr}`).toBe(status)
+      if (args.join(" ") === "gate --json") write("decision.json", JSON.parse(result.stdout).decision)
+    }
+
+    for (const decision of examples.filter((example) => !example.policy)) {
+      expect(validateDecision(decision)).toMatchObject({ valid: true, findings: [] })
+      const { verified, measurements } = await call("decision_verify", { decision })
+      expect([verified, ...new Set(measurements.map(({ status }) => status))]).toEqual([true, "confirmed"])
+    }
+  })
+})
+
+it("bundles the decision schema, and gives the verdicts that it gives", () => {
+  const schema = read("schema/decision.schema.json")
+  expect(read("skills/evaluate-ai-change/decision.schema.json")).toBe(schema)
+  const rows = read("skills/evaluate-ai-change/SKILL.md").matchAll(/^\| `([a-z_]+)` +\| `([a-z_]+)`/gm)
+  expect(Object.fromEntries([...rows].map((row) => row.slice(1)))).toEqual(
+    JSON.parse(schema)["x-releaseDecisionByClassification"]
+  )
+})
