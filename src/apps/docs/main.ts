@@ -49,12 +49,15 @@ function linkTo(destination: Destination | undefined, ...label: ReadonlyArray<Ch
   return anchor
 }
 
+/** An excerpt is Markdown on one line, where the marks of headings, fences and tables are only noise. */
+const runTogether = (excerpt: string): string => excerpt.replace(/^#+ |```\w*|^\| | \|$/g, "").replaceAll(" | ", " · ")
+
 function showEntries(output: DocsListOutput | DocsSearchOutput): void {
   const entries = "pages" in output ? output.pages : output.results
   const count = entries.length < output.total ? `${entries.length} of ${output.total}` : String(output.total)
   if ("query" in output && document.activeElement !== query) query.value = output.query
   const items = entries.map((entry) => {
-    const text = ("excerpt" in entry ? entry.excerpt : entry.summary).replace(/(?:^| )#+ /g, " ")
+    const text = "excerpt" in entry ? runTogether(entry.excerpt) : entry.summary
     const about = h(
       "span",
       "about",

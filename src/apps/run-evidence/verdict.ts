@@ -8,7 +8,7 @@ const CHOSEN = { named: "as named", accepted: "accepted", nearest: "the nearest 
 export function verdict({ rule, decision, explanation, next, warnings, suite }: View): Child {
   const [, exitCode] = RULES[rule]
   const passing = decision.releaseDecision === "promote" ? "good" : ""
-  const [why, ...rest] = explanation.split(/(?<=\.) (?=[A-Z])/)
+  const [why, ...rest] = explanation.replaceAll(" → ", "\u00a0→\u00a0").split(/(?<=\.) (?=[A-Z])/)
   return [
     h(
       "header",
