@@ -2,7 +2,18 @@
 import { cpus } from "node:os"
 import { finishReport } from "./bench/report.js"
 
-const SECTIONS = ["start", "tools", "views", "http", "large-file", "gate"]
+const SECTIONS = [
+  "start",
+  "tools",
+  "import",
+  "http",
+  "views",
+  "gate",
+  "large-file",
+  "large-run",
+  "long-history",
+  "long-remote"
+]
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find((name) => !SECTIONS.includes(name))

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { evalwitness } from "../support/binary.js"
 import { type Random, seeded } from "../support/random.js"
@@ -80,26 +80,38 @@ export function writeRun(folder: string, number: number, attempts: number): stri
   return path
 }
 
+/** So that masking has work to do. */
+const SECRETS = { BENCH_API_KEY: "b3nch-0nly-V4lue-to-be-masked" }
+
 export async function importInto(project: string, paths: ReadonlyArray<string>): Promise<void> {
-  const { status, stderr } = await evalwitness(["import", ...paths, "--project", project])
+  const { status, stderr } = await evalwitness(["import", ...paths, "--project", project], { env: SECRETS })
   if (status !== 0) throw new Error(stderr)
 }
 
-const built = new Map<string, Promise<string>>()
-
-/** A project that holds this many runs. Sections that ask for the same size share it. */
-export function history(runs: number, attempts: number): Promise<string> {
-  const build = async (): Promise<string> => {
-    const [project, files] = [scratchFolder(), scratchFolder()]
-    for (let first = 0; first < runs; first += 100) {
-      const numbers = Array.from({ length: Math.min(100, runs - first) }, (_, at) => first + at)
-      const paths = numbers.map((number) => writeRun(files, number, attempts))
-      await importInto(project, paths)
-      for (const path of paths) rmSync(path)
-    }
-    return project
+/** Hands over a history's files a hundred at a time, and removes each batch after. */
+export async function inBatches(
+  runs: number,
+  attempts: number,
+  take: (files: ReadonlyArray<string>) => Promise<void>
+): Promise<void> {
+  const folder = scratchFolder()
+  for (let first = 0; first < runs; first += 100) {
+    const files = Array.from({ length: Math.min(100, runs - first) }, (_, at) => writeRun(folder, first + at, attempts))
+    await take(files)
+    for (const file of files) rmSync(file)
   }
-  const project = built.get(`${runs} ${attempts}`) ?? build()
-  built.set(`${runs} ${attempts}`, project)
+}
+
+const histories = process.env.BENCH_HISTORIES ?? scratchFolder()
+
+/** A project that holds this many runs. With BENCH_HISTORIES set to a folder, it is kept there for the next time. */
+export async function history(runs: number, attempts: number): Promise<string> {
+  const project = join(histories, `${runs}-of-${attempts}`)
+  if (!existsSync(project)) {
+    mkdirSync(project, { recursive: true })
+    await inBatches(runs, attempts, (files) => importInto(project, files))
+  }
+  // A kept one may need indexing again.
+  await evalwitness(["query", "SELECT 1", "--project", project])
   return project
 }

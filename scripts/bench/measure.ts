@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { sum } from "../../src/domain/collections.js"
 import { median } from "../../src/domain/statistics.js"
 import { BINARY, launch } from "../support/binary.js"
 
@@ -23,8 +24,15 @@ export async function inTurns<Name extends string>(
   return Object.fromEntries(names.map((name) => [name, median(samples.get(name) ?? [])])) as Record<Name, number>
 }
 
-export const residentMiB = (pid: number | null | undefined): number =>
-  Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024
+/** A process and its children. */
+export function residentMiB(pid: number | undefined): number {
+  const processes = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" }).trim().split("\n")
+  return sum(
+    processes
+      .map((line) => line.trim().split(/\s+/).map(Number))
+      .map(([own, parent, kiB = 0]) => (own === pid || parent === pid ? kiB / 1024 : 0))
+  )
+}
 
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))'
 

@@ -47,3 +47,25 @@ export function commonest<Item>(items: Iterable<Item>): { readonly item: Item; r
   for (const [item, count] of counts) if (!best || count > best.count) best = { item, count }
   return best
 }
+
+const MOST_RECALLED = 2048
+const LONGEST_RECALLED = 1024
+
+/** For a pure function of the short texts that a run repeats in row after row. Its memory is small and fixed. */
+export function recalling<Result>(work: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>()
+  return (text) => {
+    const known = results.get(text)
+    if (known !== undefined) return known
+    const result = work(text)
+    if (results.size === MOST_RECALLED) results.clear()
+    if (text.length <= LONGEST_RECALLED) results.set(text, result)
+    return result
+  }
+}
+
+/** `{ ...base, ...more }`, which V8 makes several times slower wherever it adds a field. */
+export const extended = <Base extends object, More extends object>(
+  base: Base,
+  more: More
+): Omit<Base, keyof More> & More => Object.assign({}, base, more)

@@ -7,7 +7,7 @@ import type {
   Summary,
   Usage
 } from "../../generated/run.js"
-import { count, distinct, groupBy, present, sum, sumOfKnown } from "./collections.js"
+import { count, distinct, extended, groupBy, present, sum, sumOfKnown } from "./collections.js"
 import { digest } from "./identity.js"
 import {
   type Attempt,
@@ -31,18 +31,16 @@ const DEFAULT_CELL = cellKey("default")
 
 function tallyChecks(attempts: ReadonlyArray<Attempt>): Array<CellCheck> | undefined {
   const counted = attempts.filter(isCounted)
-  const byLabel = groupBy(
-    counted.flatMap((attempt) => attempt.assertions ?? []),
-    ({ label }) => label
-  )
-  if (byLabel.size === 0) return undefined
-  return Array.from(byLabel, ([label, assertions]) => ({
-    label,
-    pass: count(assertions, ({ status }) => status === "pass"),
-    fail: count(assertions, ({ status }) => status === "fail"),
-    error: count(assertions, ({ status }) => status === "error"),
-    notRun: Math.max(0, counted.length - assertions.length)
-  }))
+  const checks = new Map<string, { -readonly [Field in keyof CellCheck]: CellCheck[Field] }>()
+  for (const { assertions = [] } of counted) {
+    for (const { label, status } of assertions) {
+      const check = checks.get(label) ?? { label, pass: 0, fail: 0, error: 0, notRun: counted.length }
+      if (status === "pass" || status === "fail" || status === "error") check[status]++
+      check.notRun = Math.max(0, check.notRun - 1)
+      checks.set(label, check)
+    }
+  }
+  return checks.size > 0 ? [...checks.values()] : undefined
 }
 
 function completeCell(cell: CellRecord, attempts: ReadonlyArray<Attempt>): Cell {
@@ -52,8 +50,7 @@ function completeCell(cell: CellRecord, attempts: ReadonlyArray<Attempt>): Cell 
   const rate = passRate(pass, fail)
   const needed = typeof gate === "string" ? 1 : gate.passRate
   const judged = rate === null || gate === "none" ? worstOutcome(outcomes) : rate >= needed ? "pass" : "fail"
-  return {
-    ...cell,
+  return extended(cell, {
     harness: cell.harness ?? cell.key.replace(/\/-\/-$/, ""),
     environment: cell.environment ?? "-",
     sandbox: cell.sandbox ?? "-",
@@ -69,7 +66,7 @@ function completeCell(cell: CellRecord, attempts: ReadonlyArray<Attempt>): Cell 
     passRate: cell.passRate ?? rate,
     outcome: cell.outcome ?? judged,
     checks: cell.checks ?? (cell.outcome === undefined ? tallyChecks(attempts) : undefined)
-  }
+  })
 }
 
 function completeAttempts(
@@ -97,8 +94,7 @@ export function completeEval(record: EvalRecord): Eval {
   const unstated = [...byCell.keys()].filter((cell) => !stated.some(({ key }) => key === cell)).map((key) => ({ key }))
   const cells = [...stated, ...unstated].map((cell) => completeCell(cell, byCell.get(cell.key) ?? []))
   const gated = cells.filter(isGated)
-  return {
-    ...record,
+  return extended(record, {
     key,
     name: record.name ?? id,
     tags: record.tags ?? [],
@@ -107,7 +103,7 @@ export function completeEval(record: EvalRecord): Eval {
     passRate: record.passRate ?? passRate(sum(gated.map(({ pass }) => pass)), sum(gated.map(({ fail }) => fail))),
     cells,
     attempts
-  }
+  })
 }
 
 function summarise(evals: ReadonlyArray<Eval>): Summary {

@@ -1,17 +1,22 @@
 import { hash } from "node:crypto"
+import { recalling } from "./collections.js"
 
 export const sha256 = (content: string | Uint8Array): string => hash("sha256", content)
 
 /** 64 bits: enough to tell two versions of a thing apart, and a quarter of the size to store. */
 export const digest = (text: string): string => sha256(text).slice(0, 16)
 
-const sortedKeys = (_key: string, value: unknown): unknown =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value
+/** A copy, since JSON.stringify is several times slower with a replacer. */
+function withSortedKeys(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value
+  if (Array.isArray(value)) return value.map(withSortedKeys)
+  const sorted: Record<string, unknown> = {}
+  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys((value as Record<string, unknown>)[key])
+  return sorted
+}
 
 /** The same for equal values, whatever the order of their keys. */
-export const digestOfValue = (value: unknown): string => digest(JSON.stringify(value ?? null, sortedKeys))
+export const digestOfValue = (value: unknown): string => digest(JSON.stringify(withSortedKeys(value ?? null)))
 
 const MASKED_KEY = /~([0-9a-f]{16})$/
 
@@ -19,8 +24,7 @@ const MASKED_KEY = /~([0-9a-f]{16})$/
  * What evals and cells are matched on across runs. A key that masking changed carries its original's digest, so it
  * still matches the runs in which it was not masked, and differs from other keys that now read the same.
  */
-export const identityOf = (key: string): string =>
-  (key.includes("[REDACTED]") && MASKED_KEY.exec(key)?.[1]) || digest(key)
+export const identityOf = recalling((key) => (key.includes("[REDACTED]") && MASKED_KEY.exec(key)?.[1]) || digest(key))
 
 export function maskedKey(key: string, mask: (text: string) => string): string {
   const name = key.includes("[REDACTED]") ? key.replace(MASKED_KEY, "") : key

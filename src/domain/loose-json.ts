@@ -33,3 +33,14 @@ export function parseOrUndefined(text: string): unknown {
     return undefined
   }
 }
+
+/** Equality of two parsed JSON values, without the cost of `isDeepStrictEqual`'s other cases. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b
+  const keys = Object.keys(a)
+  return (
+    Array.isArray(a) === Array.isArray(b) &&
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameJson((a as JsonObject)[key], (b as JsonObject)[key]))
+  )
+}

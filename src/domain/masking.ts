@@ -87,7 +87,7 @@ export function makeMasker(secrets: ReadonlyArray<Secret>): Masker {
 
   // Shapes go before fragments: keys of one kind share a prefix, and masking only that would leave the rest unrecognised.
   const maskWith = (values: RegExp, text: string): string =>
-    maskFragments(maskShapes(text.replace(values, MASK)), findFragment)
+    maskFragments(maskShapes(forms.length > 0 ? text.replace(values, MASK) : text), findFragment)
   const text = (input: string): string => maskWith(anyForm, input)
 
   // Our own field names and fixed values are public, and masking one would break the result's schema.
@@ -111,7 +111,7 @@ export function makeMasker(secrets: ReadonlyArray<Secret>): Masker {
   }
 
   const suspects = (json: string): boolean =>
-    SHAPE_HINT.test(json) || anyFormInJson.test(json) || findFragment(json, 0) >= 0
+    SHAPE_HINT.test(json) || (forms.length > 0 && anyFormInJson.test(json)) || findFragment(json, 0) >= 0
   const masking =
     (maskString: (text: string, field: string) => string) =>
     <Value>(value: Value): Value =>

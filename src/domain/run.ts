@@ -8,7 +8,7 @@ import type {
   Usage,
   Vote
 } from "../../generated/run.js"
-import { sumOfKnown } from "./collections.js"
+import { recalling, sumOfKnown } from "./collections.js"
 import { sha256 } from "./identity.js"
 import type { Tally } from "./intervals.js"
 
@@ -103,6 +103,8 @@ export const environmentOf = ({ environments }: RunHeader, cell: Cell): Environm
 
 export const votesOf = ({ answers = [] }: Eval): Array<Vote> => answers.flatMap(({ votes }) => votes ?? [])
 
+const questionHash = recalling((question) => sha256(question).slice(0, 12))
+
 /** reeval's form, for runners that give none. */
 export const judgementKey = ({ key, question }: Judgement, index: number): string =>
-  key ?? `${index}:${sha256(question).slice(0, 12)}`
+  key ?? `${index}:${questionHash(question)}`

@@ -1,5 +1,5 @@
 import type { Assertion, AttemptRecord, Judgement, Usage } from "../../generated/run.js"
-import { distinct, present } from "../domain/collections.js"
+import { distinct, present, recalling } from "../domain/collections.js"
 import { digest, digestOfValue } from "../domain/identity.js"
 import {
   asAmount,
@@ -8,6 +8,7 @@ import {
   asObjects,
   asText,
   isObject,
+  isSameJson,
   type JsonObject,
   parseOrUndefined
 } from "../domain/loose-json.js"
@@ -65,15 +66,17 @@ function componentsOf(grading: JsonObject): Array<JsonObject> {
 
 const graderBroke = (component: JsonObject): boolean => Boolean(asObject(component.metadata).graderError)
 
+/** A label is not masked until later, so it is cut between words: a cut inside a secret would hide it from masking. */
+const shortened = recalling((expected) =>
+  expected.length > 80
+    ? `${oneLine(expected, 80).replace(/\S*$/, "")}… ${digest(expected).slice(0, 6)}`
+    : oneLine(expected, 80)
+)
+
 function readAssertion(component: JsonObject, rowPassed: boolean): Assertion {
   const { type, value, metric } = asObject(component.assertion)
   const matcher = asText(type) ?? "assertion"
-  const expected = keptText(value)
-  // A label is not masked until later, so it is cut between words: a cut inside a secret would hide it from masking.
-  const shown =
-    expected.length > 80
-      ? `${oneLine(expected, 80).replace(/\S*$/, "")}… ${digest(expected).slice(0, 6)}`
-      : oneLine(expected, 80)
+  const shown = shortened(keptText(value))
   const status = component.pass === true ? "pass" : graderBroke(component) ? "error" : "fail"
   return {
     label: shown ? `${matcher}: ${shown}` : matcher,
@@ -132,7 +135,17 @@ function transcriptOf(prompt: string, output: unknown): AttemptRecord["transcrip
 export const isRow = (value: unknown): value is JsonObject =>
   isObject(value) && typeof value.success === "boolean" && isObject(value.provider)
 
-export function readRow(row: JsonObject): Row {
+/** Each provider and repeat has the test again, nearly always in the next rows, so the last one read is tried first. */
+export function rowReader(): (row: JsonObject) => Row {
+  let last: { readonly source: JsonObject; readonly row: Row } | undefined
+  return (source) => {
+    const same = last && isSameJson(source.testCase, last.source.testCase) && isSameJson(source.vars, last.source.vars)
+    last = { source, row: readRow(source, same ? last?.row : undefined) }
+    return last.row
+  }
+}
+
+function readRow(row: JsonObject, sameTest: Row | undefined): Row {
   const [provider, prompt, response, grading] = [
     asObject(row.provider),
     asObject(row.prompt),
@@ -156,8 +169,8 @@ export function readRow(row: JsonObject): Row {
     provider: asText(provider.label) ?? providerId,
     providerId,
     promptLabel: keptText(prompt.label ?? prompt.display),
-    vars: digestOfValue(row.vars ?? asObject(row.testCase).vars),
-    test: isObject(row.testCase) ? readTest(row.testCase) : undefined,
+    vars: sameTest?.vars ?? digestOfValue(row.vars ?? asObject(row.testCase).vars),
+    test: sameTest?.test ?? (isObject(row.testCase) ? readTest(row.testCase) : undefined),
     attempt: {
       outcome,
       error: outcome === "pass" ? null : { kind, message: keptText(row.error ?? grading.reason ?? response.error) },

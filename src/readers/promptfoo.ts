@@ -1,12 +1,12 @@
 import type { CellRecord, EvalRecord } from "../../generated/run.js"
-import { commonest, distinct, groupBy, present, sortBy } from "../domain/collections.js"
+import { commonest, distinct, extended, groupBy, present, sortBy } from "../domain/collections.js"
 import { cellKey, completeRun } from "../domain/complete-run.js"
 import { digest, digestOfValue } from "../domain/identity.js"
 import { asAmount, asObject, asObjects, asText, isObject, type JsonObject } from "../domain/loose-json.js"
 import type { Draft } from "../domain/run.js"
 import { oneLine } from "../domain/text.js"
 import { isoTime, keptText } from "./content.js"
-import { isRow, type Row, readRow, readTest, recoverTemplate, type Test } from "./promptfoo-row.js"
+import { isRow, type Row, readTest, recoverTemplate, rowReader, type Test } from "./promptfoo-row.js"
 import { type FileFacts, type JsonReader, Refusal } from "./reader.js"
 
 /** promptfoo's JSON (versions 2 and 3) and JSON Lines. */
@@ -93,10 +93,9 @@ function readEval(id: string, rows: readonly [Row, ...Array<Row>], test: Test, c
     id,
     tags: test.tags,
     sources,
-    cells: used.map(([, { cell, harnessHash }]) => ({
-      ...cell,
-      fingerprintParts: { sources: parts.sources, harness: harnessHash, judge: parts.judge }
-    })),
+    cells: used.map(([, { cell, harnessHash }]) =>
+      extended(cell, { fingerprintParts: { sources: parts.sources, harness: harnessHash, judge: parts.judge } })
+    ),
     attempts: used.flatMap(([column, { cell }]) =>
       sortBy(byColumn.get(column) ?? [], (row) => row.repeat ?? 0).map(({ attempt }) => ({
         cell: cell.key,
@@ -155,6 +154,7 @@ function readRun(collected: Collected, document: JsonObject, file: FileFacts): D
 
 export function promptfooReader(): JsonReader {
   const collected: Collected = { rows: [], testsByVars: new Map(), recoveredTemplates: new Map() }
+  const readRow = rowReader()
   let lines = 0
 
   const takeLine = (line: unknown): boolean => {

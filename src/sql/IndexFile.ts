@@ -29,6 +29,8 @@ const SETTINGS = [
   "synchronous = NORMAL",
   // So that a scrubbed secret doesn't linger in a free page.
   "secure_delete = ON",
+  // A page that several runs in a row change is then written to the main file once.
+  "wal_autocheckpoint = 6000",
   "journal_size_limit = 67108864"
 ]
 

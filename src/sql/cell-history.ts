@@ -66,5 +66,5 @@ export const onsetOf = Effect.fnUntraced(function* (sql: SqlClient, series: numb
   const [streakAfter] = ever ? [] : yield* lastPassBefore(runId)
   const [first] =
     yield* sql<Place>`${places} AND run_id > ${streakAfter?.runId ?? ""} AND fail + infra_error > 0 ORDER BY run_id LIMIT 1`
-  return first && ({ first, before: (yield* lastPassBefore(first.runId))[0] } satisfies Onset)
+  return first && ({ first, before: ever ? (yield* lastPassBefore(first.runId))[0] : streakAfter } satisfies Onset)
 })

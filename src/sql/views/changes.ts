@@ -60,7 +60,7 @@ const VERDICTS = `(
     CROSS JOIN attempts a ON (a.run_id, a.eval_key, a.cell_key) = (c.run_id, c.eval_key, c.key)
     CROSS JOIN judgements j ON (j.run_id, j.attempt_key) = (a.run_id, a.key)
   WHERE EXISTS (SELECT 1 FROM judgements WHERE run_id = run.run_id)
-  GROUP BY c.series, j.key)`
+  GROUP BY c.eval_key, c.key, j.key)`
 
 export const verdictFlips = sqlView({
   name: "verdict_flips",

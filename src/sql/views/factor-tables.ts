@@ -1,6 +1,5 @@
 import { comparableFingerprint } from "../../domain/agent-context.js"
 import { distinct, groupBy } from "../../domain/collections.js"
-import { digest } from "../../domain/identity.js"
 import type { Cell, Run } from "../../domain/run.js"
 import { eval_key, evalTable, flag, run_id, runTable, text } from "../relation.js"
 import type { CellScope, EvalScope } from "../scopes.js"
@@ -23,13 +22,15 @@ function comparisonsIn({ cells }: EvalScope) {
   ) => {
     const fingerprints = [scope, control].map(({ cell, attempts }) => comparableFingerprint(cell, attempts))
     return {
-      ...scope,
+      run: scope.run,
+      evaluation: scope.evaluation,
+      cell: scope.cell,
       control: control.cell,
       factor,
       level,
       baseline,
       context,
-      fingerprints: digest(fingerprints.join())
+      fingerprints: fingerprints.join()
     }
   }
   const lifts = cells.flatMap((scope) => {

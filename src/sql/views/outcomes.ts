@@ -1,3 +1,4 @@
+import { extended } from "../../domain/collections.js"
 import { isFailing } from "../../domain/run.js"
 import { attempt_key, cell_key, eval_key, integer, real, run_id, text } from "../relation.js"
 import { computed, evalView, ofRun, REAL, runByRun, sqlView, TEXT } from "./view.js"
@@ -32,7 +33,7 @@ export const failingAttempts = evalView(({ attempts }) =>
     .filter(({ attempt }) => isFailing(attempt))
     .flatMap((scope) => {
       const skills = scope.environment?.skills?.map(({ name }) => name)
-      return (skills?.length ? skills : [null]).map((skill) => ({ ...scope, skill }))
+      return (skills?.length ? skills : [null]).map((skill) => extended(scope, { skill }))
     })
 )({
   name: "failing_attempts",

@@ -1,4 +1,13 @@
-import { type Column, type ColumnType, evalTable, integer, type Relation, runTable, type Table } from "../relation.js"
+import {
+  type Column,
+  type ColumnType,
+  evalTable,
+  integer,
+  owner,
+  type Relation,
+  runTable,
+  type Table
+} from "../relation.js"
 import type { EvalScope, RunScope } from "../scopes.js"
 
 /** How views are defined. A view's SQL, its tool, that tool's `where` schema and its docs all come from this. */
@@ -69,21 +78,27 @@ interface StoredDefinition<Item> extends Described {
   readonly columns: Readonly<Record<string, Column<Item> | Selected>>
 }
 
-type Numbered<Item> = Item & { readonly rowNumber: number }
+interface Numbered<Item> {
+  readonly of: Item
+  readonly rowNumber: number
+}
 
 /** A view whose rows are worked out once, when a run is indexed. */
 const storedView =
   <Scope>(table: <Item>(itemsOf: (scope: Scope) => ReadonlyArray<Item>) => ReturnType<typeof evalTable<Item>>) =>
-  <Item extends { readonly run: RunScope["run"] }>(itemsOf: (scope: Scope) => ReadonlyArray<Item>) =>
+  <Item>(itemsOf: (scope: Scope) => ReadonlyArray<Item>) =>
   ({ key, ...view }: StoredDefinition<Item>): View => {
     const stored = Object.entries(view.columns).filter((entry): entry is [string, Column<Item>] => "value" in entry[1])
     const rows = table(
-      (scope): Array<Numbered<Item>> => itemsOf(scope).map((item, rowNumber) => ({ ...item, rowNumber }))
+      (scope): Array<Numbered<Item>> => itemsOf(scope).map((item, rowNumber) => ({ of: item, rowNumber }))
     )({
       name: `_${view.name}`,
       meaning: view.meaning,
       key: [...key, "row_number"],
-      columns: { ...Object.fromEntries(stored), row_number: integer(({ rowNumber }) => rowNumber) }
+      columns: {
+        ...Object.fromEntries(stored.map(([name, column]) => [name, owner(column)])),
+        row_number: integer(({ rowNumber }) => rowNumber)
+      }
     })
     const columns = { ...view.columns, run_id: ofRun.run_id, suite: ofRun.suite }
     return sqlView({ ...view, columns, tables: [rows], ...runByRun(rows.name, rows.key) })

@@ -3,7 +3,7 @@ import type { Cause } from "../../../generated/local-tools.js"
 import { causesOf, type FoundCause, type Shares, theRest } from "../../domain/causes.js"
 import { cellStatus, RUNS_JUDGED } from "../../domain/cell-status.js"
 import { whatChanged } from "../../domain/changes.js"
-import { commonest, distinct, present } from "../../domain/collections.js"
+import { commonest, distinct, indexBy, present } from "../../domain/collections.js"
 import type { Failing } from "../../domain/failing.js"
 import { pairCells } from "../../domain/pairing.js"
 import { type Onset, onsetOf, recentTallies } from "../../sql/cell-history.js"
@@ -45,8 +45,9 @@ const changedAt = Effect.fnUntraced(function* ({ sql, runs }: Snapshot, { cell }
 })
 
 const withPast = Effect.fnUntraced(function* (snapshot: Snapshot, runId: string, { cause, failing }: FoundCause) {
-  const stride = Math.ceil(failing.length / CELLS_CONSULTED)
-  const consulted = failing.filter((_, at) => at % stride === 0)
+  const cells = [...indexBy(failing, ({ series }) => series).values()]
+  const stride = Math.ceil(cells.length / CELLS_CONSULTED)
+  const consulted = cells.filter((_, at) => at % stride === 0)
   const onsets = yield* Effect.forEach(consulted, ({ series }) =>
     onsetOf(snapshot.sql, series, runId, cause.status === "flaky")
   )
