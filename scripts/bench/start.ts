@@ -1,20 +1,13 @@
 import { BINARY, launch } from "../support/binary.js"
+import { OPENING } from "../support/build-binary.js"
 import { inTurns, residentMiB, scratchFolder, timed } from "./measure.js"
 import { figure } from "./report.js"
-
-const HELLO = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } }
-
-const OPENING = [
-  { id: 1, method: "initialize", params: HELLO },
-  { method: "notifications/initialized" },
-  { id: 2, method: "tools/list" }
-].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
 
 /** From the spawn to the tool list, on stdio. */
 export async function toToolList(command: ReadonlyArray<string>): Promise<{ ms: number; idleMiB: number }> {
   const server = launch(command)
   const ms = await timed(() => {
-    server.child.stdin.write(OPENING.join(""))
+    server.child.stdin.write(OPENING)
     return server.printed(/"id":2\b/)
   })
   const idleMiB = residentMiB(server.child.pid)

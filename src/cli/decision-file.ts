@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { parseDecisionText } from "../decision/decision-text.js"
 import { InvalidInput, messageOf } from "../domain/errors.js"
+import { isObject } from "../domain/loose-json.js"
 import { decodeText } from "../readers/decode-text.js"
 import { argument } from "./options.js"
 
@@ -23,6 +24,8 @@ export function readDecisionFile(path: string): Effect.Effect<unknown, InvalidIn
   }).pipe(
     Effect.flatMap((text) =>
       Either.mapLeft(parseDecisionText(text), (problem) => new InvalidInput({ message: `${name} is ${problem}` }))
-    )
+    ),
+    // What `gate --json` prints holds a decision.
+    Effect.map((json) => (isObject(json) && "rule" in json && isObject(json.decision) ? json.decision : json))
   )
 }

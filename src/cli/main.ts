@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import * as CliConfig from "@effect/cli/CliConfig"
 import * as Command from "@effect/cli/Command"
 import * as HelpDoc from "@effect/cli/HelpDoc"
@@ -71,5 +70,4 @@ const program = Effect.if(Boolean(wantsHelp), {
 // A reader that stops early, as `head` does, is no error.
 process.stdout.on("error", () => process.exit())
 
-await Effect.runPromise(program)
-process.exit()
+void Effect.runPromise(program).then(() => process.exit())

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Interaction, InteractionResults, default as Provider } from "oidc-provider"
+import type { Interaction, InteractionResults, Provider } from "oidc-provider"
 import { asText } from "../../domain/loose-json.js"
 import { printable } from "../../domain/text.js"
 import { bindGrant } from "../../records/catalog/oauth-records.js"

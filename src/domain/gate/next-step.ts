@@ -1,5 +1,5 @@
 import type { Rule } from "../../../generated/local-tools.js"
-import { distinct, sum } from "../collections.js"
+import { distinct, present, sum } from "../collections.js"
 import { normalTail } from "../normal.js"
 import { round } from "../statistics.js"
 import type { Assessment, Classified } from "./classify.js"
@@ -60,12 +60,20 @@ const STEPS: Readonly<Partial<Record<Rule, string>>> = {
     "Run the same evals on the version to compare with, or accept this run with `evalwitness baseline accept`."
 }
 
+const MEND = "See why with failures, mend it, and run the suite again."
+
+const BEFORE_SENSITIVITY: Readonly<Partial<Record<Rule, string>>> = {
+  slice_failed: MEND,
+  quality_fell: MEND,
+  cost_or_latency_rose: "Undo the rise, or have the policy's owner allow it.",
+  coverage_lost: "Run what is missing, or accept a new baseline and say why it went.",
+  tradeoff: "Ask the owner whether the gain is worth it.",
+  no_protected_slice: "Tag the evals that must never break, or set policy.protectedSlices."
+}
+
 export function nextStep({ rule, assessment }: Classified): string {
   if (!assessment || STEPS[rule]) return STEPS[rule] ?? ""
   if (rule === "fall_unconfirmed") return settling(assessment)
   if (assessment.pairs.length === 0) return "Mend what is named here, and run the suite again."
-  return (
-    (rule === "no_protected_slice" ? "Tag the evals that must never break, or set policy.protectedSlices. " : "") +
-    sensitivity(assessment)
-  )
+  return present([BEFORE_SENSITIVITY[rule], sensitivity(assessment)]).join(" ")
 }
