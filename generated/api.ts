@@ -28,8 +28,8 @@ export interface PushedRun {
 }
 
 export const PushedRun: Schema.Schema<PushedRun> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  evaluationId: K.number({ integer: true }),
+  id: K.anyInteger,
+  evaluationId: K.anyInteger,
   runId: K.anyText,
   format: K.anyText,
   suite: K.anyText,
@@ -48,7 +48,7 @@ export interface BaselineRequest {
 
 export const BaselineRequest: Schema.Schema<BaselineRequest> = K.struct("error", {
   projectKey: Schema.optional(K.anyText),
-  run: Schema.optional(Schema.Union(K.anyText, K.number({ integer: true }))),
+  run: Schema.optional(Schema.Union(K.anyText, K.anyInteger)),
   reason: K.text({ minLength: 1, maxLength: 1000 })
 })
 

@@ -22,7 +22,7 @@ export interface Baseline {
 }
 
 export const Baseline: Schema.Schema<Baseline> = K.struct("preserve", {
-  version: K.number({ integer: true }),
+  version: K.anyInteger,
   suite: K.anyText,
   runId: K.anyText,
   previousRunId: Schema.Union(K.anyText, K.nothing),
@@ -31,9 +31,9 @@ export const Baseline: Schema.Schema<Baseline> = K.struct("preserve", {
   reason: K.anyText,
   commit: Schema.Union(K.anyText, K.nothing),
   contentHash: K.anyText,
-  passRate: Schema.Union(K.number(), K.nothing),
-  passRateDelta: Schema.Union(K.number(), K.nothing),
-  casesAdded: K.number({ integer: true }),
-  casesRemoved: K.number({ integer: true }),
+  passRate: Schema.Union(K.anyNumber, K.nothing),
+  passRateDelta: Schema.Union(K.anyNumber, K.nothing),
+  casesAdded: K.anyInteger,
+  casesRemoved: K.anyInteger,
   warnings: K.list(K.oneOf("pass_rate_lowered", "failing_cases_removed", "protected_slice_failing"))
 })

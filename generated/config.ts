@@ -68,7 +68,7 @@ export interface InspectSettings {
 
 export const InspectSettings: Schema.Schema<InspectSettings> = K.struct("error", {
   scorer: Schema.optional(K.text({ minLength: 1 })),
-  threshold: Schema.optional(K.number()),
+  threshold: Schema.optional(K.anyNumber),
   direction: Schema.optional(K.oneOf("higher", "lower"))
 })
 

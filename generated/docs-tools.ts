@@ -49,7 +49,7 @@ export interface DocsListOutput {
 
 export const DocsListOutput: Schema.Schema<DocsListOutput> = K.struct("preserve", {
   pages: K.list(K.struct("preserve", { slug: K.anyText, title: K.anyText, summary: K.anyText, uri: K.anyText })),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   nextCursor: Schema.Union(K.anyText, K.nothing)
 })
 
@@ -82,7 +82,7 @@ export interface DocsSearchOutput {
 export const DocsSearchOutput: Schema.Schema<DocsSearchOutput> = K.struct("preserve", {
   query: K.anyText,
   results: K.list(K.struct("preserve", { slug: K.anyText, title: K.anyText, excerpt: K.anyText, uri: K.anyText })),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   cut: Schema.optional(Cut)
 })
 

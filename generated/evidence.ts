@@ -13,10 +13,10 @@ export interface RateEvidence {
 }
 
 export const RateEvidence: Schema.Schema<RateEvidence> = K.struct("preserve", {
-  pass: K.number({ integer: true }),
-  counted: K.number({ integer: true }),
-  lo: K.number(),
-  hi: K.number()
+  pass: K.anyInteger,
+  counted: K.anyInteger,
+  lo: K.anyNumber,
+  hi: K.anyNumber
 })
 
 export interface SliceEvidence {
@@ -84,9 +84,9 @@ export interface RunEvidenceMeta {
 export const RunEvidenceMeta: Schema.Schema<RunEvidenceMeta> = K.struct("preserve", {
   suite: K.anyText,
   slices: K.list(SliceEvidence),
-  sliceCount: K.number({ integer: true }),
+  sliceCount: K.anyInteger,
   trend: K.list(TrendPoint),
   causes: K.list(Cause),
   cases: K.list(CaseEvidence),
-  caseCount: K.number({ integer: true })
+  caseCount: K.anyInteger
 })

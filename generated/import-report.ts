@@ -25,8 +25,8 @@ export const ImportedRun: Schema.Schema<ImportedRun> = K.struct("preserve", {
   duplicate: K.boolean,
   summary: Summary,
   warnings: Schema.optional(K.list(K.anyText)),
-  id: Schema.optional(K.number({ integer: true })),
-  evaluationId: Schema.optional(K.number({ integer: true }))
+  id: Schema.optional(K.anyInteger),
+  evaluationId: Schema.optional(K.anyInteger)
 })
 
 /** What `evalwitness import --json` prints. */

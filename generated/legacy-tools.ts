@@ -13,8 +13,8 @@ export interface LegacyTestCase {
 }
 
 export const LegacyTestCase: Schema.Schema<LegacyTestCase> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  evaluationId: K.number({ integer: true }),
+  id: K.anyInteger,
+  evaluationId: K.anyInteger,
   name: Schema.Union(K.anyText, K.nothing),
   input: Schema.Union(K.anyText, K.nothing),
   expectedOutput: Schema.Union(K.anyText, K.nothing),
@@ -37,13 +37,13 @@ export interface LegacyRun {
 }
 
 export const LegacyRun: Schema.Schema<LegacyRun> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  evaluationId: K.number({ integer: true }),
-  organizationId: K.number({ integer: true }),
+  id: K.anyInteger,
+  evaluationId: K.anyInteger,
+  organizationId: K.anyInteger,
   status: K.oneOf("pending", "running", "completed", "failed"),
-  totalCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  passedCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  failedCases: Schema.Union(K.number({ integer: true }), K.nothing),
+  totalCases: Schema.Union(K.anyInteger, K.nothing),
+  passedCases: Schema.Union(K.anyInteger, K.nothing),
+  failedCases: Schema.Union(K.anyInteger, K.nothing),
   environment: K.anyText,
   startedAt: Schema.Union(K.anyText, K.nothing),
   completedAt: Schema.Union(K.anyText, K.nothing),
@@ -78,15 +78,15 @@ export interface EvalGetOutput {
 }
 
 export const EvalGetOutput: Schema.Schema<EvalGetOutput> = K.struct("preserve", {
-  id: K.number({ integer: true }),
+  id: K.anyInteger,
   name: K.anyText,
   description: Schema.Union(K.anyText, K.nothing),
   type: Schema.Union(K.anyText, K.nothing),
   status: K.oneOf("draft", "active", "archived"),
-  organizationId: K.number({ integer: true }),
+  organizationId: K.anyInteger,
   createdBy: Schema.Union(K.anyText, K.nothing),
-  publishedRunId: Schema.Union(K.number({ integer: true }), K.nothing),
-  publishedVersion: Schema.Union(K.number({ integer: true }), K.nothing),
+  publishedRunId: Schema.Union(K.anyInteger, K.nothing),
+  publishedVersion: Schema.Union(K.anyInteger, K.nothing),
   createdAt: K.anyText,
   updatedAt: K.anyText,
   testCases: K.list(LegacyTestCase),
@@ -110,15 +110,15 @@ export interface LegacyEvaluation {
 }
 
 export const LegacyEvaluation: Schema.Schema<LegacyEvaluation> = K.struct("preserve", {
-  id: K.number({ integer: true }),
+  id: K.anyInteger,
   name: K.anyText,
   description: Schema.Union(K.anyText, K.nothing),
   type: Schema.Union(K.anyText, K.nothing),
   status: K.oneOf("draft", "active", "archived"),
-  organizationId: K.number({ integer: true }),
+  organizationId: K.anyInteger,
   createdBy: Schema.Union(K.anyText, K.nothing),
-  publishedRunId: Schema.Union(K.number({ integer: true }), K.nothing),
-  publishedVersion: Schema.Union(K.number({ integer: true }), K.nothing),
+  publishedRunId: Schema.Union(K.anyInteger, K.nothing),
+  publishedVersion: Schema.Union(K.anyInteger, K.nothing),
   createdAt: K.anyText,
   updatedAt: K.anyText
 })
@@ -174,19 +174,19 @@ export interface QualityReport {
 }
 
 export const QualityReport: Schema.Schema<QualityReport> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  evaluationRunId: K.number({ integer: true }),
-  evaluationId: K.number({ integer: true }),
-  organizationId: K.number({ integer: true }),
-  score: K.number({ integer: true }),
-  total: K.number({ integer: true }),
+  id: K.anyInteger,
+  evaluationRunId: K.anyInteger,
+  evaluationId: K.anyInteger,
+  organizationId: K.anyInteger,
+  score: K.anyInteger,
+  total: K.anyInteger,
   breakdown: K.struct("preserve", {
-    passRate: K.number(),
-    safety: K.number(),
-    judge: K.number(),
-    schema: K.number(),
-    latency: K.number(),
-    cost: K.number()
+    passRate: K.anyNumber,
+    safety: K.anyNumber,
+    judge: K.anyNumber,
+    schema: K.anyNumber,
+    latency: K.anyNumber,
+    cost: K.anyNumber
   }),
   flags: K.list(
     K.oneOf("SAFETY_RISK", "LOW_PASS_RATE", "LATENCY_RISK", "COST_RISK", "MISSING_JUDGE", "MISSING_SAFETY", "LOW_N")
@@ -197,10 +197,10 @@ export const QualityReport: Schema.Schema<QualityReport> = K.struct("preserve", 
   traceCoverageRate: K.nothing,
   provenanceCoverageRate: K.nothing,
   createdAt: K.anyText,
-  baselineScore: Schema.Union(K.number({ integer: true }), K.nothing),
-  regressionDelta: Schema.Union(K.number({ integer: true }), K.nothing),
+  baselineScore: Schema.Union(K.anyInteger, K.nothing),
+  regressionDelta: Schema.Union(K.anyInteger, K.nothing),
   regressionDetected: K.boolean,
-  baselineRunId: Schema.optional(K.number({ integer: true })),
+  baselineRunId: Schema.optional(K.anyInteger),
   baselineMissing: Schema.optional(K.boolean)
 })
 
@@ -297,12 +297,12 @@ export interface TraceCreateOutput {
 }
 
 export const TraceCreateOutput: Schema.Schema<TraceCreateOutput> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  organizationId: K.number({ integer: true }),
+  id: K.anyInteger,
+  organizationId: K.anyInteger,
   name: K.anyText,
   traceId: K.anyText,
   status: K.anyText,
-  durationMs: Schema.Union(K.number({ integer: true }), K.nothing),
+  durationMs: Schema.Union(K.anyInteger, K.nothing),
   metadata: Schema.Union(K.anyObject, K.nothing),
   createdAt: K.anyText
 })
@@ -359,19 +359,19 @@ export interface TraceSpanCreateOutput {
 }
 
 export const TraceSpanCreateOutput: Schema.Schema<TraceSpanCreateOutput> = K.struct("preserve", {
-  id: K.number({ integer: true }),
-  traceId: K.number({ integer: true }),
+  id: K.anyInteger,
+  traceId: K.anyInteger,
   spanId: K.anyText,
   name: K.anyText,
   type: K.anyText,
   parentSpanId: Schema.Union(K.anyText, K.nothing),
   input: Schema.Union(K.anyText, K.anyObject, K.list(Schema.Unknown), K.nothing),
   output: Schema.Union(K.anyText, K.nothing),
-  durationMs: Schema.Union(K.number({ integer: true }), K.nothing),
+  durationMs: Schema.Union(K.anyInteger, K.nothing),
   startTime: Schema.Union(K.anyText, K.nothing),
   endTime: Schema.Union(K.anyText, K.nothing),
   metadata: Schema.Union(K.anyObject, K.nothing),
-  evaluationRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  evaluationRunId: Schema.Union(K.anyInteger, K.nothing),
   createdAt: K.anyText
 })
 

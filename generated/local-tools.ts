@@ -20,7 +20,7 @@ export interface AnalysisEntry {
 export const AnalysisEntry: Schema.Schema<AnalysisEntry> = K.struct("preserve", {
   file: K.anyText,
   source: K.oneOf("saved", "cached"),
-  doc: K.struct("preserve", { kind: K.anyText, anchor: K.anyText, createdAt: K.anyText, schemaVersion: K.number() })
+  doc: K.struct("preserve", { kind: K.anyText, anchor: K.anyText, createdAt: K.anyText, schemaVersion: K.anyNumber })
 })
 
 export interface AnalysisInput {
@@ -80,9 +80,9 @@ export interface Spread {
 }
 
 export const Spread: Schema.Schema<Spread> = K.struct("preserve", {
-  median: K.number(),
-  q1: K.number(),
-  q3: K.number()
+  median: K.anyNumber,
+  q1: K.anyNumber,
+  q3: K.anyNumber
 })
 
 export interface CellSide {
@@ -108,20 +108,26 @@ export interface CellSide {
 
 export const CellSide: Schema.Schema<CellSide> = K.struct("preserve", {
   lift: Schema.optional(
-    K.struct("preserve", { vs: K.anyText, points: K.number(), lo: K.number(), hi: K.number(), withinNoise: K.boolean })
+    K.struct("preserve", {
+      vs: K.anyText,
+      points: K.anyNumber,
+      lo: K.anyNumber,
+      hi: K.anyNumber,
+      withinNoise: K.boolean
+    })
   ),
   effort: Schema.Union(
     K.struct("preserve", {
-      n: K.number({ integer: true }),
+      n: K.anyInteger,
       tools: Schema.Union(Spread, K.nothing),
       agentMs: Schema.Union(Spread, K.nothing),
-      fileEdits: Schema.Union(K.number(), K.nothing),
+      fileEdits: Schema.Union(K.anyNumber, K.nothing),
       tokens: Schema.optional(Spread)
     }),
     K.nothing
   ),
-  pass: K.number(),
-  fail: K.number()
+  pass: K.anyNumber,
+  fail: K.anyNumber
 })
 
 export interface CompareRow {
@@ -201,9 +207,9 @@ export const CompareOutput: Schema.Schema<CompareOutput> = K.struct("preserve", 
   base: Schema.Union(ComparedRun, K.nothing),
   head: ComparedRun,
   changes: K.list(StackChange),
-  counts: K.record(K.number({ integer: true })),
+  counts: K.record(K.anyInteger),
   rows: K.list(CompareRow),
-  same: K.number({ integer: true }),
+  same: K.anyInteger,
   note: Schema.optional(K.anyText),
   warnings: Schema.optional(Warnings),
   cut: Schema.optional(Cut)
@@ -293,7 +299,7 @@ export const DecisionDraftOutput: Schema.Schema<DecisionDraftOutput> = K.struct(
   rule: Rule,
   explanation: K.anyText,
   next: K.anyText,
-  exitCode: K.number({ integer: true }),
+  exitCode: K.anyInteger,
   base: Schema.Union(ChosenBase, K.nothing),
   head: Schema.Union(K.struct("preserve", { runId: K.anyText }), K.nothing),
   decision: Decision,
@@ -389,8 +395,8 @@ export interface ShortLine {
 }
 
 export const ShortLine: Schema.Schema<ShortLine> = K.struct("preserve", {
-  line: K.number({ integer: true }),
-  turn: Schema.Union(K.number(), K.nothing),
+  line: K.anyInteger,
+  turn: Schema.Union(K.anyNumber, K.nothing),
   prompt: Schema.optional(K.anyText),
   text: Schema.optional(K.anyText),
   tool: Schema.optional(K.anyText),
@@ -477,26 +483,23 @@ export const FailedAttempt: Schema.Schema<FailedAttempt> = K.struct("preserve", 
   failedJudgements: K.list(
     K.struct("preserve", {
       question: K.anyText,
-      score: Schema.Union(K.number(), K.nothing),
-      threshold: Schema.Union(K.number(), K.nothing)
+      score: Schema.Union(K.anyNumber, K.nothing),
+      threshold: Schema.Union(K.anyNumber, K.nothing)
     })
   ),
   failedChecks: K.list(
     K.struct("preserve", {
       command: K.anyText,
-      exitCode: Schema.Union(K.number(), K.nothing),
+      exitCode: Schema.Union(K.anyNumber, K.nothing),
       log: Schema.Union(K.anyText, K.nothing),
       logTail: Schema.Union(K.anyText, K.nothing)
     })
   ),
-  turnErrors: K.list(K.struct("preserve", { turn: K.number({ integer: true }), error: K.anyText })),
+  turnErrors: K.list(K.struct("preserve", { turn: K.anyInteger, error: K.anyText })),
   setupLogTail: Schema.Union(K.anyText, K.nothing),
   changedFiles: K.list(K.anyText),
   finalMessage: Schema.Union(K.anyText, K.nothing),
-  transcript: Schema.Union(
-    K.struct("preserve", { lines: K.number({ integer: true }), tail: K.list(ShortLine) }),
-    K.nothing
-  ),
+  transcript: Schema.Union(K.struct("preserve", { lines: K.anyInteger, tail: K.list(ShortLine) }), K.nothing),
   files: K.struct("preserve", {
     transcript: Schema.Union(K.anyText, K.nothing),
     diff: Schema.Union(K.anyText, K.nothing),
@@ -551,13 +554,13 @@ export const CellPast: Schema.Schema<CellPast> = K.struct("preserve", {
       runId: K.anyText,
       sha: Schema.Union(K.anyText, K.nothing),
       recorded: K.boolean,
-      pass: K.number(),
-      fail: K.number(),
-      infraError: K.number(),
+      pass: K.anyNumber,
+      fail: K.anyNumber,
+      infraError: K.anyNumber,
       sameFingerprint: K.boolean
     })
   ),
-  earlierRuns: K.number({ integer: true })
+  earlierRuns: K.anyInteger
 })
 
 export interface Cause {
@@ -583,14 +586,14 @@ export const Cause: Schema.Schema<Cause> = K.struct("preserve", {
   summary: K.anyText,
   outcome: K.anyText,
   status: K.oneOf("new", "ongoing", "flaky", "mixed"),
-  attempts: K.number({ integer: true }),
-  evals: K.number({ integer: true }),
+  attempts: K.anyInteger,
+  evals: K.anyInteger,
   example: K.anyText,
   someEvals: Schema.optional(K.list(K.anyText)),
   where: Schema.optional(K.anyText),
   since: Schema.Union(K.anyText, K.nothing),
   changed: Schema.optional(K.list(K.anyText)),
-  folded: Schema.optional(K.number({ integer: true }))
+  folded: Schema.optional(K.anyInteger)
 })
 
 export interface FailuresInput {
@@ -644,9 +647,12 @@ export const FailuresOutput: Schema.Schema<FailuresOutput> = K.struct("preserve"
   suite: K.anyText,
   status: K.anyText,
   summary: Summary,
-  cost: K.struct("preserve", { usd: Schema.Union(K.number(), K.nothing), tokens: Schema.Union(K.number(), K.nothing) }),
-  failing: K.number({ integer: true }),
-  shown: Schema.optional(K.number({ integer: true })),
+  cost: K.struct("preserve", {
+    usd: Schema.Union(K.anyNumber, K.nothing),
+    tokens: Schema.Union(K.anyNumber, K.nothing)
+  }),
+  failing: K.anyInteger,
+  shown: Schema.optional(K.anyInteger),
   otherFailures: Schema.optional(K.list(K.anyText)),
   causes: K.list(Cause),
   attempts: K.list(FailedAttempt),
@@ -677,7 +683,7 @@ export const StackSummary: Schema.Schema<StackSummary> = K.struct("preserve", {
   judgeModel: Schema.Union(K.anyText, K.nothing),
   judgeServed: K.list(K.anyText),
   judgeVersion: Schema.Union(K.anyText, K.nothing),
-  threshold: Schema.Union(K.number(), K.nothing),
+  threshold: Schema.Union(K.anyNumber, K.nothing),
   fingerprintScope: K.list(K.anyText)
 })
 
@@ -723,7 +729,7 @@ export const HistoryRun: Schema.Schema<HistoryRun> = K.struct("preserve", {
   format: K.anyText,
   status: K.anyText,
   startedAt: K.anyText,
-  durationMs: Schema.Union(K.number(), K.nothing),
+  durationMs: Schema.Union(K.anyNumber, K.nothing),
   author: Schema.Union(K.anyText, K.nothing),
   summary: Summary,
   git: Schema.Union(
@@ -748,7 +754,7 @@ export const HistoryRun: Schema.Schema<HistoryRun> = K.struct("preserve", {
   stack: StackSummary,
   families: Schema.optional(
     K.list(
-      K.struct("preserve", { id: K.anyText, name: K.anyText, cases: K.number(), ran: K.number(), outcome: K.anyText })
+      K.struct("preserve", { id: K.anyText, name: K.anyText, cases: K.anyNumber, ran: K.anyNumber, outcome: K.anyText })
     )
   )
 })
@@ -771,9 +777,9 @@ export const HistoryRow: Schema.Schema<HistoryRow> = K.struct("preserve", {
   id: K.anyText,
   suite: Schema.optional(K.anyText),
   outcomes: K.list(Schema.Union(K.anyText, K.nothing)),
-  drift: K.list(K.number({ integer: true })),
-  pass: K.number({ integer: true }),
-  counted: K.number({ integer: true })
+  drift: K.list(K.anyInteger),
+  pass: K.anyInteger,
+  counted: K.anyInteger
 })
 
 export interface HistoryInput {
@@ -825,7 +831,7 @@ export interface QueryResult {
 
 export const QueryResult: Schema.Schema<QueryResult> = K.struct("preserve", {
   columns: K.list(K.anyText),
-  rows: K.list(K.record(Schema.Union(K.anyText, K.number(), K.nothing))),
+  rows: K.list(K.record(Schema.Union(K.anyText, K.anyNumber, K.nothing))),
   truncated: K.boolean,
   note: Schema.optional(K.anyText),
   warnings: Schema.optional(Warnings),
@@ -951,8 +957,8 @@ export const TranscriptOutput: Schema.Schema<TranscriptOutput> = K.struct("prese
   runId: K.anyText,
   attempt: K.anyText,
   uri: K.anyText,
-  total: K.number({ integer: true }),
-  offset: K.number({ integer: true }),
+  total: K.anyInteger,
+  offset: K.anyInteger,
   lines: K.list(K.anyObject),
   warnings: Schema.optional(Warnings),
   cut: Schema.optional(Cut)
@@ -993,12 +999,12 @@ export const QueryCheckDiscriminationInput: Schema.Schema<QueryCheckDiscriminati
       variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_fail: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_not_run: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_fail: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_not_run: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
@@ -1046,11 +1052,11 @@ export const QueryCheckRatesInput: Schema.Schema<QueryCheckRatesInput> = K.struc
       environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       role: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      fail: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      error: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      not_run: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      fail: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      error: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      not_run: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      rate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -1095,10 +1101,10 @@ export const QueryCheckStreaksInput: Schema.Schema<QueryCheckStreaksInput> = K.s
       label: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      fails: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      streak_runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      streak_tries: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      runs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      fails: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      streak_runs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      streak_tries: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       streak_since: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       last_run: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       ended_by: Schema.optional(Schema.Union(K.anyText, K.nothing)),
@@ -1146,8 +1152,8 @@ export const QueryContextUseInput: Schema.Schema<QueryContextUseInput> = K.struc
       attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       attempt_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       class: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      calls: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      first_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      calls: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      first_line: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       example: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
@@ -1214,27 +1220,27 @@ export const QueryContrastsInput: Schema.Schema<QueryContrastsInput> = K.struct(
       b_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       a_environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       b_environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      a_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      a_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      b_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      b_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      a_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      a_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      b_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      b_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      points: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      lo: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      hi: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       pass_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      a_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      b_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      a_tools_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      b_tools_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      time_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      time_separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      checks: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      checks: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       discriminating: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
@@ -1277,7 +1283,7 @@ export const QueryDriftInput: Schema.Schema<QueryDriftInput> = K.struct("error",
       cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       changed: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       changed_paths: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      noise: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       real_changed: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
@@ -1357,43 +1363,43 @@ export const QueryEffortInput: Schema.Schema<QueryEffortInput> = K.struct("error
       variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       environment: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      n: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      file_edits_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_q1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_q3: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      n: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_q1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_q3: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_q1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_q3: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      file_edits_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_q1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_q3: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       control_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      control_n: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_tools_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_agent_s_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_tokens_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_delta: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
-      time_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
-      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      control_n: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_tools_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_agent_s_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_tokens_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_delta: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
+      time_separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
+      tokens_separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       tokens_note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      context_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      dependency_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      web_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      verify_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      workspace_calls_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      cost_usd_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      latency_ms_median: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      context_calls_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      dependency_calls_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      web_calls_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      verify_calls_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      workspace_calls_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      cost_usd_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      latency_ms_median: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -1437,15 +1443,15 @@ export const QueryEvalTrendInput: Schema.Schema<QueryEvalTrendInput> = K.struct(
       run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pr_number: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      recorded: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      pr_number: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      recorded: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       format: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      cost_usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      latency_ms: Schema.optional(Schema.Union(K.number(), K.nothing))
+      cost_usd: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      latency_ms: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
     })
   ),
   limit: Schema.optional(K.number({ integer: true, minimum: 1 })),
@@ -1509,26 +1515,26 @@ export const QueryFactorEffectsInput: Schema.Schema<QueryFactorEffectsInput> = K
       tier: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       run_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      strata: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      strata: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      runs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      points: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      lo: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      hi: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       pass_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       tools_ratios: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      consistent: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
-      separated: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      consistent: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
+      separated: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       effort_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       tokens_note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       note: Schema.optional(Schema.Union(K.anyText, K.nothing)),
@@ -1588,11 +1594,11 @@ export const QueryFailingAttemptsInput: Schema.Schema<QueryFailingAttemptsInput>
       outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       error_kind: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       error_message: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      duration_ms: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      oom_kills: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      duration_ms: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      oom_kills: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       first_failed_check: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      cost_usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      latency_ms: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      cost_usd: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      latency_ms: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -1659,28 +1665,28 @@ export const QueryFamilyLiftInput: Schema.Schema<QueryFamilyLiftInput> = K.struc
       variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       control: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pairs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      discordant_vc: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      discordant_cv: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pairs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      discordant_vc: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      discordant_cv: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      points: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      lo: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      hi: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       method: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
+      p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
       verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      min_lift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      min_lift: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      tools_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tools_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tools_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tools_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       effort_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      agent_s_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agent_s_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      agent_s_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agent_s_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       time_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      tokens_ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      tokens_p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      tokens_ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      tokens_p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       tokens_verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       started_at: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       branch: Schema.optional(Schema.Union(K.anyText, K.nothing)),
@@ -1731,19 +1737,19 @@ export const QueryFlakyCellsInput: Schema.Schema<QueryFlakyCellsInput> = K.struc
       eval_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      flaky_runs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      runs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      flaky_runs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       first_seen: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       last_seen: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      infra_error: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      infra_error: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      lo: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      hi: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       verdict: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       cause: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      min_attempts: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      min_attempts: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       note: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
@@ -1801,17 +1807,17 @@ export const QueryLiftInput: Schema.Schema<QueryLiftInput> = K.struct("error", {
       model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       control: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      variant_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_pass: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_counted: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      variant_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      control_pass_at_1: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      points: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      lo: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      hi: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      within_noise: Schema.optional(Schema.Union(K.boolean, K.number(), K.nothing)),
-      min_lift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      variant_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_pass: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_counted: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      variant_pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      control_pass_at_1: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      points: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      lo: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      hi: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      within_noise: Schema.optional(Schema.Union(K.boolean, K.anyNumber, K.nothing)),
+      min_lift: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       outcome: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       fingerprint: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
@@ -1861,12 +1867,12 @@ export const QueryQuestionPairsInput: Schema.Schema<QueryQuestionPairsInput> = K
       held: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       a: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       b: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      pairs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      a_wins: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      b_wins: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      ties: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      splits: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      splits_first: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      pairs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      a_wins: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      b_wins: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      ties: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      splits: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      splits_first: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -1910,8 +1916,8 @@ export const QuerySkillFilesInput: Schema.Schema<QuerySkillFilesInput> = K.struc
       attempt_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       attempt_id: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       path: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      reads: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      first_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      reads: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      first_line: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -1957,8 +1963,8 @@ export const QuerySkillReadsInput: Schema.Schema<QuerySkillReadsInput> = K.struc
       variant: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       skill: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       placement: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      read_line: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      reads: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      read_line: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      reads: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),
@@ -2001,9 +2007,9 @@ export const QueryVerdictFlipsInput: Schema.Schema<QueryVerdictFlipsInput> = K.s
       cell_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       judgement_key: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       question: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-      prev_pass_rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      pass_rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      n: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      prev_pass_rate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      pass_rate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      n: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       suite: Schema.optional(Schema.Union(K.anyText, K.nothing))
     })
   ),

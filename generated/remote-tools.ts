@@ -23,19 +23,19 @@ export interface BaselineRow {
 }
 
 export const BaselineRow: Schema.Schema<BaselineRow> = K.struct("preserve", {
-  version: K.number({ integer: true }),
-  runId: K.number({ integer: true }),
+  version: K.anyInteger,
+  runId: K.anyInteger,
   sourceRunId: K.anyText,
-  previousRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  previousRunId: Schema.Union(K.anyInteger, K.nothing),
   acceptedAt: K.anyText,
   acceptedBy: K.anyText,
   reason: K.anyText,
   commit: Schema.Union(K.anyText, K.nothing),
   contentHash: K.anyText,
-  passRate: Schema.Union(K.number(), K.nothing),
-  passRateDelta: Schema.Union(K.number(), K.nothing),
-  casesAdded: K.number({ integer: true }),
-  casesRemoved: K.number({ integer: true }),
+  passRate: Schema.Union(K.anyNumber, K.nothing),
+  passRateDelta: Schema.Union(K.anyNumber, K.nothing),
+  casesAdded: K.anyInteger,
+  casesRemoved: K.anyInteger,
   warnings: K.list(K.oneOf("pass_rate_lowered", "failing_cases_removed", "protected_slice_failing"))
 })
 
@@ -68,10 +68,10 @@ export interface BaselineLineageOutput {
 }
 
 export const BaselineLineageOutput: Schema.Schema<BaselineLineageOutput> = K.struct("preserve", {
-  evaluationId: K.number({ integer: true }),
+  evaluationId: K.anyInteger,
   current: Schema.Union(BaselineRow, K.nothing),
   history: K.list(BaselineRow),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   nextCursor: Schema.Union(K.anyText, K.nothing),
   explanation: K.anyText,
   deepLink: K.anyText
@@ -97,8 +97,8 @@ export const ConnectorReport: Schema.Schema<ConnectorReport> = K.struct("preserv
   status: K.oneOf("ok", "degraded", "failing", "idle"),
   checkedAt: K.anyText,
   lastRunAt: Schema.Union(K.anyText, K.nothing),
-  importedCount: K.number({ integer: true }),
-  rejectedCount: K.number({ integer: true }),
+  importedCount: K.anyInteger,
+  rejectedCount: K.anyInteger,
   lastError: Schema.Union(K.anyText, K.nothing),
   advice: K.anyText
 })
@@ -125,7 +125,7 @@ export const ConnectorHealthOutput: Schema.Schema<ConnectorHealthOutput> = K.str
   connectorKey: Schema.Union(K.anyText, K.nothing),
   configured: K.boolean,
   reports: K.list(ConnectorReport),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   explanation: K.anyText,
   deepLink: K.anyText
 })
@@ -161,7 +161,7 @@ export interface DocsSearchOutput {
 export const DocsSearchOutput: Schema.Schema<DocsSearchOutput> = K.struct("preserve", {
   query: K.anyText,
   results: K.list(K.struct("preserve", { slug: K.anyText, title: K.anyText, excerpt: K.anyText, uri: K.anyText })),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   cut: Schema.optional(Cut),
   explanation: K.anyText,
   deepLink: K.anyText
@@ -181,14 +181,14 @@ export interface EvaluationRow {
 }
 
 export const EvaluationRow: Schema.Schema<EvaluationRow> = K.struct("preserve", {
-  id: K.number({ integer: true }),
+  id: K.anyInteger,
   projectKey: K.anyText,
   name: K.anyText,
   status: K.oneOf("draft", "active", "archived"),
   sourceFormat: Schema.Union(K.anyText, K.nothing),
-  runCount: K.number({ integer: true }),
-  latestRunId: Schema.Union(K.number({ integer: true }), K.nothing),
-  baselineRunId: Schema.Union(K.number({ integer: true }), K.nothing),
+  runCount: K.anyInteger,
+  latestRunId: Schema.Union(K.anyInteger, K.nothing),
+  baselineRunId: Schema.Union(K.anyInteger, K.nothing),
   createdAt: K.anyText,
   updatedAt: K.anyText
 })
@@ -221,7 +221,7 @@ export interface EvaluationsListOutput {
 
 export const EvaluationsListOutput: Schema.Schema<EvaluationsListOutput> = K.struct("preserve", {
   evaluations: K.list(EvaluationRow),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   nextCursor: Schema.Union(K.anyText, K.nothing),
   explanation: K.anyText,
   deepLink: K.anyText
@@ -240,7 +240,7 @@ export const ProjectSummary: Schema.Schema<ProjectSummary> = K.struct("preserve"
   key: K.anyText,
   name: K.anyText,
   sourceFormats: K.list(K.anyText),
-  runCount: K.number({ integer: true }),
+  runCount: K.anyInteger,
   lastRunAt: Schema.Union(K.anyText, K.nothing),
   protectedSlices: K.list(K.anyText)
 })
@@ -268,13 +268,13 @@ export interface ProjectInspectOutput {
 }
 
 export const ProjectInspectOutput: Schema.Schema<ProjectInspectOutput> = K.struct("preserve", {
-  organizationId: K.number({ integer: true }),
+  organizationId: K.anyInteger,
   projectKey: Schema.Union(K.anyText, K.nothing),
   evaluations: K.list(EvaluationRow),
-  evaluationCount: K.number({ integer: true }),
-  totalEvaluations: K.number({ integer: true }),
+  evaluationCount: K.anyInteger,
+  totalEvaluations: K.anyInteger,
   projects: K.list(ProjectSummary),
-  totalProjects: K.number({ integer: true }),
+  totalProjects: K.anyInteger,
   explanation: K.anyText,
   deepLink: K.anyText
 })
@@ -397,10 +397,10 @@ export interface Regression {
 }
 
 export const Regression: Schema.Schema<Regression> = K.struct("preserve", {
-  baselineRunId: K.number({ integer: true }),
-  passRateDelta: Schema.Union(K.number(), K.nothing),
-  newlyFailing: K.number({ integer: true }),
-  newlyPassing: K.number({ integer: true }),
+  baselineRunId: K.anyInteger,
+  passRateDelta: Schema.Union(K.anyNumber, K.nothing),
+  newlyFailing: K.anyInteger,
+  newlyPassing: K.anyInteger,
   failedSlices: K.list(K.anyText)
 })
 
@@ -428,7 +428,7 @@ export interface RunRow {
 }
 
 export const RunRow: Schema.Schema<RunRow> = K.struct("preserve", {
-  id: K.number({ integer: true }),
+  id: K.anyInteger,
   sourceRunId: Schema.Union(K.anyText, K.nothing),
   sourceFormat: Schema.Union(K.anyText, K.nothing),
   status: K.oneOf("pending", "running", "completed", "failed"),
@@ -438,13 +438,13 @@ export const RunRow: Schema.Schema<RunRow> = K.struct("preserve", {
   commit: Schema.Union(K.anyText, K.nothing),
   branch: Schema.Union(K.anyText, K.nothing),
   model: Schema.Union(K.anyText, K.nothing),
-  totalCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  passedCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  failedCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  erroredCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  skippedCases: Schema.Union(K.number({ integer: true }), K.nothing),
-  passRate: Schema.Union(K.number(), K.nothing),
-  attempts: Schema.Union(K.number({ integer: true }), K.nothing),
+  totalCases: Schema.Union(K.anyInteger, K.nothing),
+  passedCases: Schema.Union(K.anyInteger, K.nothing),
+  failedCases: Schema.Union(K.anyInteger, K.nothing),
+  erroredCases: Schema.Union(K.anyInteger, K.nothing),
+  skippedCases: Schema.Union(K.anyInteger, K.nothing),
+  passRate: Schema.Union(K.anyNumber, K.nothing),
+  attempts: Schema.Union(K.anyInteger, K.nothing),
   isBaseline: K.boolean,
   regression: Schema.Union(Regression, K.nothing)
 })
@@ -479,16 +479,16 @@ export const RunExplainOutput: Schema.Schema<RunExplainOutput> = K.struct("prese
   next: K.anyText,
   run: RunRow,
   failedCases: K.list(FailedCase),
-  failedCaseCount: K.number({ integer: true }),
+  failedCaseCount: K.anyInteger,
   comparison: Schema.Union(
     K.struct("preserve", {
-      baselineRunId: K.number({ integer: true }),
+      baselineRunId: K.anyInteger,
       chosen: Schema.optional(K.oneOf("named", "accepted", "nearest")),
-      paired: K.number({ integer: true }),
-      newlyFailing: K.number({ integer: true }),
-      newlyPassing: K.number({ integer: true }),
-      added: K.number({ integer: true }),
-      removed: K.number({ integer: true })
+      paired: K.anyInteger,
+      newlyFailing: K.anyInteger,
+      newlyPassing: K.anyInteger,
+      added: K.anyInteger,
+      removed: K.anyInteger
     }),
     K.nothing
   ),
@@ -531,9 +531,9 @@ export interface RunsListOutput {
 }
 
 export const RunsListOutput: Schema.Schema<RunsListOutput> = K.struct("preserve", {
-  evaluationId: K.number({ integer: true }),
+  evaluationId: K.anyInteger,
   runs: K.list(RunRow),
-  total: K.number({ integer: true }),
+  total: K.anyInteger,
   nextCursor: Schema.Union(K.anyText, K.nothing),
   explanation: K.anyText,
   deepLink: K.anyText

@@ -13,7 +13,7 @@ export interface FileRef {
 export const FileRef: Schema.Schema<FileRef> = K.struct("preserve", {
   path: K.anyText,
   sha256: Schema.optional(K.anyText),
-  bytes: Schema.optional(K.number())
+  bytes: Schema.optional(K.anyNumber)
 })
 
 /** A named input and the hash of its content. */
@@ -38,12 +38,12 @@ export interface Usage {
 }
 
 export const Usage: Schema.Schema<Usage> = K.struct("preserve", {
-  input: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  output: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  cacheRead: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  cacheWrite: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  reasoning: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  total: Schema.optional(Schema.Union(K.number(), K.nothing))
+  input: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  output: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  cacheRead: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  cacheWrite: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  reasoning: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  total: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
 })
 
 /** All but evals count attempts. */
@@ -59,13 +59,13 @@ export interface Summary {
 }
 
 export const Summary: Schema.Schema<Summary> = K.struct("preserve", {
-  evals: K.number(),
-  attempts: K.number(),
-  pass: K.number(),
-  fail: K.number(),
-  notGated: K.number(),
-  infraError: K.number(),
-  skipped: K.number()
+  evals: K.anyNumber,
+  attempts: K.anyNumber,
+  pass: K.anyNumber,
+  fail: K.anyNumber,
+  notGated: K.anyNumber,
+  infraError: K.anyNumber,
+  skipped: K.anyNumber
 })
 
 export interface Git {
@@ -101,7 +101,7 @@ export const Runner: Schema.Schema<Runner> = K.struct("preserve", {
   pr: Schema.optional(
     Schema.Union(
       K.struct("preserve", {
-        number: Schema.optional(Schema.Union(K.number(), K.nothing)),
+        number: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
         baseRef: Schema.optional(Schema.Union(K.anyText, K.nothing))
       }),
       K.nothing
@@ -159,7 +159,7 @@ export const Stack: Schema.Schema<Stack> = K.struct("preserve", {
       model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       version: Schema.optional(Schema.Union(K.anyText, K.nothing)),
       resolvedModels: Schema.optional(K.list(K.anyText)),
-      threshold: Schema.optional(Schema.Union(K.number(), K.nothing))
+      threshold: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
     })
   ),
   fingerprintScope: Schema.optional(K.list(K.anyText))
@@ -235,8 +235,8 @@ export interface Interval {
 }
 
 export const Interval: Schema.Schema<Interval> = K.struct("preserve", {
-  lo: K.number(),
-  hi: K.number(),
+  lo: K.anyNumber,
+  hi: K.anyNumber,
   method: Schema.optional(K.anyText)
 })
 
@@ -245,7 +245,7 @@ export interface Tally {
   readonly counted: number
 }
 
-export const Tally: Schema.Schema<Tally> = K.struct("preserve", { pass: K.number(), counted: K.number() })
+export const Tally: Schema.Schema<Tally> = K.struct("preserve", { pass: K.anyNumber, counted: K.anyNumber })
 
 export interface Lift {
   /** The control's cell key. */
@@ -262,10 +262,10 @@ export const Lift: Schema.Schema<Lift> = K.struct("preserve", {
   vs: K.anyText,
   control: Tally,
   variant: Tally,
-  points: K.number(),
+  points: K.anyNumber,
   interval: Interval,
   withinNoise: K.boolean,
-  minLift: Schema.optional(Schema.Union(K.number(), K.nothing))
+  minLift: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
 })
 
 export interface CheckTally {
@@ -276,10 +276,10 @@ export interface CheckTally {
 }
 
 export const CheckTally: Schema.Schema<CheckTally> = K.struct("preserve", {
-  pass: K.number(),
-  fail: K.number(),
-  error: K.number(),
-  notRun: K.number()
+  pass: K.anyNumber,
+  fail: K.anyNumber,
+  error: K.anyNumber,
+  notRun: K.anyNumber
 })
 
 /** One assertion over the counted attempts of a cell. */
@@ -295,10 +295,10 @@ export interface CellCheck {
 
 export const CellCheck: Schema.Schema<CellCheck> = K.struct("preserve", {
   label: K.anyText,
-  pass: K.number(),
-  fail: K.number(),
-  error: K.number(),
-  notRun: K.number(),
+  pass: K.anyNumber,
+  fail: K.anyNumber,
+  error: K.anyNumber,
+  notRun: K.anyNumber,
   control: Schema.optional(CheckTally),
   verdict: Schema.optional(Schema.Union(K.anyText, K.nothing))
 })
@@ -356,16 +356,16 @@ export const CellRecord: Schema.Schema<CellRecord> = K.struct("preserve", {
   effort: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   environmentDigest: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   prompt: Schema.optional(K.anyText),
-  gate: Schema.optional(Schema.Union(K.anyText, K.struct("preserve", { passRate: K.number() }))),
+  gate: Schema.optional(Schema.Union(K.anyText, K.struct("preserve", { passRate: K.anyNumber }))),
   fingerprint: Schema.optional(K.anyText),
   fingerprintParts: Schema.optional(K.record(Schema.Union(K.anyText, K.nothing))),
   harnessParts: Schema.optional(K.record(K.anyText)),
-  runs: Schema.optional(K.number()),
-  pass: Schema.optional(K.number()),
-  fail: Schema.optional(K.number()),
-  infraError: Schema.optional(K.number()),
-  skipped: Schema.optional(K.number()),
-  passRate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  runs: Schema.optional(K.anyNumber),
+  pass: Schema.optional(K.anyNumber),
+  fail: Schema.optional(K.anyNumber),
+  infraError: Schema.optional(K.anyNumber),
+  skipped: Schema.optional(K.anyNumber),
+  passRate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   outcome: Schema.optional(K.anyText),
   lift: Schema.optional(Lift),
   checks: Schema.optional(K.list(CellCheck))
@@ -391,8 +391,8 @@ export const Assertion: Schema.Schema<Assertion> = K.struct("preserve", {
   labelled: Schema.optional(K.boolean),
   soft: Schema.optional(K.boolean),
   message: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+  score: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
 })
 
 /** A judge model's verdict. */
@@ -411,8 +411,8 @@ export const Judgement: Schema.Schema<Judgement> = K.struct("preserve", {
   key: Schema.optional(K.anyText),
   question: K.anyText,
   verdict: K.anyText,
-  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  threshold: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  score: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  threshold: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   model: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   resolvedModel: Schema.optional(Schema.Union(K.anyText, K.nothing))
 })
@@ -439,7 +439,7 @@ export interface TranscriptLine {
 
 export const TranscriptLine: Schema.Schema<TranscriptLine> = K.struct("preserve", {
   type: K.anyText,
-  turn: Schema.optional(K.number()),
+  turn: Schema.optional(K.anyNumber),
   text: Schema.optional(K.anyText)
 })
 
@@ -540,8 +540,8 @@ export const AttemptRecord: Schema.Schema<AttemptRecord> = K.struct("preserve", 
   key: Schema.optional(K.anyText),
   id: Schema.optional(K.anyText),
   cell: Schema.optional(K.anyText),
-  n: Schema.optional(K.number()),
-  seq: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  n: Schema.optional(K.anyNumber),
+  seq: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   startedAt: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   imageId: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   outcome: K.anyText,
@@ -551,7 +551,7 @@ export const AttemptRecord: Schema.Schema<AttemptRecord> = K.struct("preserve", 
         kind: K.anyText,
         message: K.anyText,
         resource: Schema.optional(
-          K.struct("preserve", { cause: Schema.optional(K.anyText), kills: Schema.optional(K.number()) })
+          K.struct("preserve", { cause: Schema.optional(K.anyText), kills: Schema.optional(K.anyNumber) })
         )
       }),
       K.nothing
@@ -560,28 +560,28 @@ export const AttemptRecord: Schema.Schema<AttemptRecord> = K.struct("preserve", 
   input: Schema.optional(K.anyText),
   output: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   transcript: Schema.optional(K.list(TranscriptLine)),
-  score: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  score: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   costUsd: Schema.optional(Schema.Union(K.number({ minimum: 0 }), K.nothing)),
   latencyMs: Schema.optional(Schema.Union(K.number({ minimum: 0 }), K.nothing)),
   cached: Schema.optional(K.boolean),
-  judgeTokens: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  judgeTokens: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   usage: Schema.optional(Schema.Union(Usage, K.nothing)),
   turns: Schema.optional(K.list(Turn)),
   timings: Schema.optional(
     K.struct("preserve", {
-      setupMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      agentMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      checksMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      judgeMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+      setupMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      agentMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      checksMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      judgeMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
     })
   ),
   activity: Schema.optional(
     K.struct("preserve", {
-      tools: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      fileEdits: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      stalledTools: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      maxToolMs: Schema.optional(Schema.Union(K.number(), K.nothing))
+      tools: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      fileEdits: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      stalledTools: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      maxToolMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
     })
   ),
   assertions: Schema.optional(K.list(Assertion)),
@@ -590,7 +590,7 @@ export const AttemptRecord: Schema.Schema<AttemptRecord> = K.struct("preserve", 
     K.list(
       K.struct("preserve", {
         command: K.anyText,
-        exitCode: Schema.Union(K.number(), K.nothing),
+        exitCode: Schema.Union(K.anyNumber, K.nothing),
         log: Schema.optional(FileRef)
       })
     )
@@ -633,7 +633,7 @@ export const Vote: Schema.Schema<Vote> = K.struct("preserve", {
   harness: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   arm: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   reason: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-  run: K.number(),
+  run: K.anyNumber,
   swapped: K.boolean
 })
 
@@ -679,11 +679,11 @@ export const EvalRecord: Schema.Schema<EvalRecord> = K.struct("preserve", {
   fingerprint: Schema.optional(K.anyText),
   sources: Schema.optional(K.list(Digest)),
   outcome: Schema.optional(K.anyText),
-  passRate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  passRate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   todo: Schema.optional(K.boolean),
   cells: Schema.optional(K.list(CellRecord)),
   attempts: K.list(AttemptRecord),
-  family: Schema.optional(K.struct("preserve", { id: K.anyText, case: Schema.optional(K.number()) })),
+  family: Schema.optional(K.struct("preserve", { id: K.anyText, case: Schema.optional(K.anyNumber) })),
   answers: Schema.optional(K.list(K.struct("preserve", { votes: Schema.optional(K.list(Vote)) })))
 })
 
@@ -694,8 +694,8 @@ export interface PairedEffort {
 }
 
 export const PairedEffort: Schema.Schema<PairedEffort> = K.struct("preserve", {
-  ratio: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  p: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  ratio: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   verdict: Schema.optional(K.anyText)
 })
 
@@ -730,14 +730,14 @@ export interface FamilyLift {
 export const FamilyLift: Schema.Schema<FamilyLift> = K.struct("preserve", {
   variant: K.anyText,
   vs: K.anyText,
-  pairs: K.number(),
-  variantRate: K.number(),
-  controlRate: K.number(),
-  points: K.number(),
-  discordant: Schema.optional(K.struct("preserve", { variantOnly: K.number(), controlOnly: K.number() })),
+  pairs: K.anyNumber,
+  variantRate: K.anyNumber,
+  controlRate: K.anyNumber,
+  points: K.anyNumber,
+  discordant: Schema.optional(K.struct("preserve", { variantOnly: K.anyNumber, controlOnly: K.anyNumber })),
   interval: Interval,
-  p: Schema.optional(Schema.Union(K.number(), K.nothing)),
-  minLift: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  p: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+  minLift: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   withinNoise: K.boolean,
   verdict: K.anyText,
   outcome: K.anyText,
@@ -775,15 +775,15 @@ export const Family: Schema.Schema<Family> = K.struct("preserve", {
   name: K.anyText,
   file: Schema.optional(K.anyText),
   group: Schema.optional(K.list(K.anyText)),
-  cases: K.number(),
-  ran: K.number(),
+  cases: K.anyNumber,
+  ran: K.anyNumber,
   rates: K.list(
     K.struct("preserve", {
       cell: K.anyText,
-      cases: K.number(),
-      pass: K.number(),
-      counted: K.number(),
-      rate: Schema.optional(Schema.Union(K.number(), K.nothing)),
+      cases: K.anyNumber,
+      pass: K.anyNumber,
+      counted: K.anyNumber,
+      rate: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
       interval: Schema.optional(Schema.Union(Interval, K.nothing))
     })
   ),
@@ -854,7 +854,7 @@ export const RunRecord: Schema.Schema<RunRecord> = K.struct("preserve", {
   status: Schema.optional(K.anyText),
   startedAt: Schema.optional(K.anyText),
   endedAt: Schema.optional(Schema.Union(K.anyText, K.nothing)),
-  durationMs: Schema.optional(Schema.Union(K.number(), K.nothing)),
+  durationMs: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
   author: Schema.optional(Schema.Union(K.anyText, K.nothing)),
   git: Schema.optional(Schema.Union(Git, K.nothing)),
   runner: Schema.optional(Runner),
@@ -865,8 +865,8 @@ export const RunRecord: Schema.Schema<RunRecord> = K.struct("preserve", {
   cost: Schema.optional(
     K.struct("preserve", {
       usage: Schema.optional(Schema.Union(Usage, K.nothing)),
-      usd: Schema.optional(Schema.Union(K.number(), K.nothing)),
-      judgeTokens: Schema.optional(Schema.Union(K.number(), K.nothing))
+      usd: Schema.optional(Schema.Union(K.anyNumber, K.nothing)),
+      judgeTokens: Schema.optional(Schema.Union(K.anyNumber, K.nothing))
     })
   ),
   origin: Schema.optional(Origin),

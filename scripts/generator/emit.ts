@@ -83,11 +83,11 @@ function typedSource(schema: JsonSchema, type: string): Source {
       return { type, schema: "K.boolean" }
     case "null":
       return { type, schema: "K.nothing" }
-    default:
-      return {
-        type: "number",
-        schema: `K.number(${rules({ integer: type === "integer" || undefined, minimum, maximum })})`
-      }
+    default: {
+      const bounded = `K.number(${rules({ integer: type === "integer" || undefined, minimum, maximum })})`
+      const any = type === "integer" ? "K.anyInteger" : "K.anyNumber"
+      return { type: "number", schema: rules({ minimum, maximum }) ? bounded : any }
+    }
   }
 }
 

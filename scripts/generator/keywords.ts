@@ -38,7 +38,12 @@ export function number(rules: { integer?: boolean; minimum?: number; maximum?: n
   ).annotations(saying(`must be ${rules.integer ? "an integer" : "a number"}${range(rules.minimum, rules.maximum)}`))
 }
 
-export const numberOrText = Schema.Union(number(), anyText).annotations(saying("must be a number or a string"))
+/** Made once, since hundreds of fields have it, and making a schema is much of the time that the binary takes to start. */
+export const anyNumber = number()
+
+export const anyInteger = number({ integer: true })
+
+export const numberOrText = Schema.Union(anyNumber, anyText).annotations(saying("must be a number or a string"))
 
 export function oneOf<const Value extends string | number | boolean>(
   ...values: [Value, ...Array<Value>]

@@ -11,7 +11,7 @@ export interface Credentials {
 }
 
 /** Hashed first, because the comparison needs equal lengths and must not reveal ours. */
-export const sameSecret = (a: string, b: string): boolean =>
+const sameSecret = (a: string, b: string): boolean =>
   timingSafeEqual(hash("sha256", a, "buffer"), hash("sha256", b, "buffer"))
 
 /** Turns an HTTP request's credentials into a caller. */

@@ -4,7 +4,7 @@ import { oneLine, printable } from "../domain/text.js"
 
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan"
 
-export const inColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors()
+const inColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors()
 
 export const paint = (style: Style, text: string): string => (inColour(process.stdout) ? styleText(style, text) : text)
 

@@ -87,7 +87,7 @@ function completeAttempts(
   })
 }
 
-export function completeEval(record: EvalRecord): Eval {
+function completeEval(record: EvalRecord): Eval {
   const { id, key = id, cells: stated = [] } = record
   const attempts = completeAttempts(key, record.attempts, stated[0]?.key ?? DEFAULT_CELL)
   const byCell = groupBy(attempts, ({ cell }) => cell)

@@ -44,7 +44,7 @@ function withKnownOutcomes(record: RunRecord): RunRecord {
   return { ...record, evals }
 }
 
-export function readRecord(document: JsonObject, file: FileFacts): Draft {
+function readRecord(document: JsonObject, file: FileFacts): Draft {
   const { kind, schemaVersion } = document
   if (typeof schemaVersion === "number" && schemaVersion > 1) {
     throw new Refusal(`its schemaVersion is ${schemaVersion}, and this version reads only 1. Upgrade evalwitness.`)

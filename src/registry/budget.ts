@@ -21,7 +21,7 @@ export interface Rendered {
 }
 
 /** The masked value and its JSON, unless that is over `maxBytes`. */
-export function render(value: object, masker: Masker, maxBytes: number): Rendered | undefined {
+function render(value: object, masker: Masker, maxBytes: number): Rendered | undefined {
   const plain = JSON.stringify(value)
   if (Buffer.byteLength(plain) > maxBytes) return undefined
   if (!masker.suspects(plain)) return { value, json: plain }

@@ -11,7 +11,7 @@ import { hasFailed, qualityFell, qualityOf, SHARES } from "./quality.js"
 import { names } from "./wording.js"
 
 /** The smallest fall in pass rate, spread over steady cells, that the suite's test would have found amid this noise. */
-export function smallestFall({ pairs, policy }: Assessment): number | null {
+function smallestFall({ pairs, policy }: Assessment): number | null {
   const [before, after] = [sum(pairs.map(({ base }) => base.counted)), sum(pairs.map(({ head }) => head.counted))]
   if (policy.deterministic) return after > 0 ? 1 / after : null
   const { variance } = excessPasses(pairs)

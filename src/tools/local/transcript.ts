@@ -12,7 +12,7 @@ import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
 import { findRun } from "../find-run.js"
 import { paged, unlessEmpty } from "../paging.js"
 
-export const transcriptUri = (runId: string, key: string): string =>
+const transcriptUri = (runId: string, key: string): string =>
   `reeval://runs/${runId}/transcripts/${encodeURIComponent(Buffer.from(key).toString())}`
 
 export const loadTranscript = Effect.fnUntraced(function* ({ sql }: Snapshot, run: IndexedRun, reference: string) {
