@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { mkdir, open } from "node:fs/promises"
+import { mkdir, open, truncate } from "node:fs/promises"
 import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -51,10 +51,17 @@ export const appendBaseline = (path: string, entry: Baseline): Effect.Effect<voi
       // An editor, or a crash, may have left the last line open.
       const lead = /[^\n]$/.test(textOf(path).slice(-1)) ? "\n" : ""
       const file = await open(path, "a")
-      await file
-        .appendFile(`${lead}${JSON.stringify(entry)}\n`)
-        .then(() => file.sync())
-        .finally(() => file.close())
+      const { size } = await file.stat()
+      try {
+        await file.appendFile(`${lead}${JSON.stringify(entry)}\n`)
+        await file.sync()
+      } catch (error) {
+        // A full disk takes part of the line, which every later reader would warn about.
+        await truncate(path, size)
+        throw error
+      } finally {
+        await file.close()
+      }
     },
     catch: (cause) => cannotWrite(path, cause)
   }).pipe(Effect.uninterruptible)

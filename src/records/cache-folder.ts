@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { accessSync, constants, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join, relative } from "node:path"
 import * as Either from "effect/Either"
 import envPaths from "env-paths"
@@ -9,12 +9,14 @@ import { OWN_FOLDER, type ProjectLayout } from "./locate-project.js"
 export const userFolders = (): { readonly cache: string; readonly config: string; readonly data: string } =>
   envPaths("evalwitness", { suffix: "" })
 
-function cacheFolder(root: string): string {
+export function cacheFolder(root: string): string {
   const folder = join(root, OWN_FOLDER, "cache")
   try {
     mkdirSync(folder, { recursive: true })
     accessSync(folder, constants.W_OK)
-    if (!existsSync(join(folder, ".gitignore"))) writeFileSync(join(folder, ".gitignore"), "*\n")
+    const ignore = join(folder, ".gitignore")
+    // A full disk, or a kill, leaves it empty.
+    if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, "*\n")
     return folder
   } catch {
     return join(userFolders().cache, digest(root))

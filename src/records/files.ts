@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { readdirSync, readFileSync } from "node:fs"
+import { readdirSync, readFileSync, rmSync } from "node:fs"
 import { mkdir, open, rename, rm, writeFile } from "node:fs/promises"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
@@ -26,6 +26,13 @@ export const cannotWrite = (path: string, cause: unknown): Unavailable =>
     message: `Could not write ${path} (${messageOf(cause)}). Check that the folder is writable and the disk has room.`
   })
 
+const TEMPORARY = ".tmp-"
+
+/** Removes what `writeAtomically` was in the middle of writing. */
+export function removeTemporaries(folder: string): void {
+  for (const name of namesIn(folder)) if (name.startsWith(TEMPORARY)) rmSync(join(folder, name))
+}
+
 /** Readers see the old file or the whole new one, even after a crash. */
 export const writeAtomically = (
   path: string,
@@ -34,7 +41,7 @@ export const writeAtomically = (
 ): Effect.Effect<void, Unavailable> =>
   Effect.tryPromise({
     try: async () => {
-      const temporary = join(dirname(path), `.tmp-${randomUUID()}`)
+      const temporary = join(dirname(path), TEMPORARY + randomUUID())
       await mkdir(dirname(path), { recursive: true })
       try {
         const file = await open(temporary, "wx", mode)

@@ -34,9 +34,9 @@ function skippedFiles({ files }: IndexState): Array<string> {
   return others.length > 0 ? [...named, `Also skipped: ${listed(others, 5)}.`] : named
 }
 
-/** A rebuild mends anything but a disk that can't be written. */
+/** A rebuild mends anything but a disk that can't be written, even an index that another user made, as with sudo. */
 const isDamage = (error: unknown): boolean =>
-  error instanceof SqlError && !/FULL|READONLY$|ENOSPC|EROFS|EACCES/.test(sqliteCode(error))
+  error instanceof SqlError && !/FULL|ENOSPC|EROFS|EACCES/.test(sqliteCode(error))
 
 const unavailable = (error: SqlError): Unavailable =>
   new Unavailable({

@@ -13,6 +13,7 @@ import { withFilesInside } from "../../records/attempt-files.js"
 import { git } from "../../records/git.js"
 import { OWN_FOLDER } from "../../records/locate-project.js"
 import { Records } from "../../records/Records.js"
+import { asOnlyWriter } from "../../records/write-lock.js"
 import { readRun } from "../../sql/documents.js"
 import { withIndex } from "../../sql/RunIndex.js"
 import { baselineEntry } from "../../tools/accept-baseline.js"
@@ -79,7 +80,7 @@ const accept = Command.make(
           { method: "POST", path: "/api/baselines", body, scope: "eval:write" },
           Baseline
         )
-      : yield* inProject(flags, ({ root }) => acceptHere(root, run, reason))
+      : yield* inProject(flags, ({ root }) => asOnlyWriter(root, acceptHere(root, run, reason)))
     yield* flags.json ? printJson(entry) : print(acceptedScreen(forTerminal(entry)))
   })
 ).pipe(Command.withDescription("Make a run the one that its suite's later runs are judged against."))

@@ -3,6 +3,7 @@ import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { ImportedRun, ImportReport } from "../../../generated/import-report.js"
 import { Masking } from "../../domain/settings.js"
+import { asOnlyWriter } from "../../records/write-lock.js"
 import { keepRun } from "../../sql/keep-run.js"
 import { exitWith, inProject, report } from "../in-project.js"
 import { argument, json, projectFlags } from "../options.js"
@@ -31,7 +32,7 @@ export const importCommand = Command.make(
       Effect.fnUntraced(function* (layout) {
         const result = yield* eachRun(flags.paths, flags, layout, (draft, file) =>
           Effect.map(
-            keepRun(draft),
+            asOnlyWriter(layout.root, keepRun(draft)),
             ({ run: { runId, format, suite, summary, origin }, duplicate }): ImportedRun => ({
               file,
               runId,

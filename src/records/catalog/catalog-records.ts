@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import { UnreadableFile } from "../../domain/errors.js"
 import { Limits } from "../../domain/settings.js"
@@ -17,6 +18,11 @@ const entryOf = ({ id, stamp }: { readonly id: number; readonly stamp: string })
 
 /** The catalog's id of an indexed run. */
 export const catalogId = ({ location }: Pick<RecordEntry, "location">): number => Number(location.slice("run ".length))
+
+/** Other projects' requests get a turn between one part and the next. */
+async function* textsOf(parts: ReadonlyArray<{ readonly text: string }>): AsyncIterable<string> {
+  for (const { text } of parts) yield await setImmediate(text)
+}
 
 const UNLABELLED: Upload = { connectorKey: null, by: null, environment: "dev" }
 
@@ -48,12 +54,7 @@ export const catalogRecords = Effect.fnUntraced(function* (projectId: number, up
       (sql) => sql<{ text: string }>`SELECT text FROM run_parts WHERE run_id = ${catalogId({ location })} ORDER BY part`
     )
     return yield* Effect.tryPromise({
-      try: () =>
-        readJson(
-          parts.map(({ text }) => text),
-          { name: location, modifiedAt: now() },
-          limits
-        ),
+      try: () => readJson(textsOf(parts), { name: location, modifiedAt: now() }, limits),
       catch: (error) => new UnreadableFile({ file: location, reason: reasonOf(error) })
     })
   })

@@ -2,12 +2,16 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
+import * as RcMap from "effect/RcMap"
 import { type Failure, InvalidInput, LimitExceeded, Unavailable } from "../../domain/errors.js"
 import { Limits } from "../../domain/settings.js"
+import { breathe } from "../statements.js"
 import { OUTDATED, type Query, type Rows } from "./protocol.js"
 import { type QueryProcess, startQueryProcess } from "./query-process.js"
 
 const MOST_PROCESSES = 4
+/** So that one project's slow queries leave a process for the others. */
+const MOST_FOR_ONE_INDEX = MOST_PROCESSES - 1
 const IDLE_MS = 300_000
 
 const FAILURES = { InvalidInput, LimitExceeded, Unavailable }
@@ -49,26 +53,30 @@ const makePool = Effect.gen(function* () {
 const make = Effect.gen(function* () {
   const { sqlTimeoutMs, sqlMaxRows, sqlMaxMemoryBytes, sqlMaxResultBytes } = yield* Limits
   const withProcess = yield* makePool
+  const shares = yield* RcMap.make({ lookup: (_file: string) => Effect.makeSemaphore(MOST_FOR_ONE_INDEX) })
+  const withinShare = <A, E>(file: string, work: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+    Effect.scoped(Effect.flatMap(RcMap.get(shares, file), (share) => share.withPermits(1)(work)))
 
   const timedOut = (): LimitExceeded =>
     new LimitExceeded({
       message: `The query took over ${sqlTimeoutMs} ms (limits.sqlTimeoutMs). Narrow it by run_id, and check that joins have their keys and recursion ends.`
     })
 
+  // After other work has held up the event loop, timers fire before the replies that came in time are read.
+  const deadline = Effect.zipRight(Effect.zipRight(Effect.sleep(sqlTimeoutMs), breathe), Effect.failSync(timedOut))
+
   const run = Effect.fnUntraced(function* (query: Query) {
     if (query.limit > sqlMaxRows)
       return yield* new LimitExceeded({
         message: `A query returns at most ${sqlMaxRows} rows (limits.sqlMaxRows). Pass a lower limit, and page with an offset.`
       })
-    const reply = yield* withProcess((child) =>
+    const asking = withProcess((child) =>
       Effect.zipRight(
         child.ready,
-        Effect.timeoutFail(child.ask({ ...query, sqlMaxMemoryBytes, sqlMaxResultBytes }), {
-          duration: sqlTimeoutMs,
-          onTimeout: timedOut
-        })
+        Effect.raceFirst(child.ask({ ...query, sqlMaxMemoryBytes, sqlMaxResultBytes }), deadline)
       )
     )
+    const reply = yield* withinShare(query.file, asking)
     if (reply === OUTDATED) return reply
     return "problem" in reply ? yield* Effect.fail(new FAILURES[reply.problem]({ message: reply.message })) : reply
   })

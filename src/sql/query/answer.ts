@@ -14,7 +14,8 @@ interface Connection extends Pick<Request, "file" | "revision"> {
   readonly guard: Guard
 }
 
-const NOT_THE_CALLERS_FAULT = /^SQLITE_(?:BUSY|CANTOPEN|CORRUPT|IOERR|NOTADB|PROTOCOL|READONLY)/
+const DAMAGED = /^SQLITE_(?:CANTOPEN|CORRUPT|IOERR|NOTADB)/
+const OUT_OF_REACH = /^SQLITE_(?:BUSY|PROTOCOL|READONLY)/
 
 let open: Connection | undefined
 
@@ -67,20 +68,26 @@ function read({ guard }: Connection, { sql, params = [], limit, offset = 0, sqlM
 }
 
 export function answer(request: Request): Reply {
+  let isCurrent = false
   try {
     const connection = connect(request)
     const revision = connection.db.prepare("SELECT salt || ':' || revision FROM _meta").pluck()
-    return connection.db.transaction(() =>
-      revision.get() === request.revision ? read(connection, request) : OUTDATED
-    )()
+    return connection.db.transaction(() => {
+      isCurrent = revision.get() === request.revision
+      return isCurrent ? read(connection, request) : OUTDATED
+    })()
   } catch (error) {
     const { message, code = "" } = error as NodeJS.ErrnoException
-    if (!open || NOT_THE_CALLERS_FAULT.test(code)) {
+    if (OUT_OF_REACH.test(code)) {
       disconnect()
       return {
         problem: "Unavailable",
         message: `The index could not be read (${message}). Call again; if it goes on, delete the index, which loses nothing.`
       }
+    }
+    if (!open || !isCurrent || DAMAGED.test(code)) {
+      disconnect()
+      return OUTDATED
     }
     const next = suggestion(open.db, request.sql, message)
     const said = oneLine(message, 300).replace(/(?<![.?])$/, ".")

@@ -26,7 +26,7 @@ export interface Problem {
   readonly message: string
 }
 
-/** Another process has written since, perhaps a run that is not yet masked for this one's secrets. */
+/** The file is not at that revision. It is damaged, or holds a newer run that may not be masked for our secrets. */
 export const OUTDATED = "outdated"
 
 export type Reply = Rows | Problem | typeof OUTDATED

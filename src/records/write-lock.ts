@@ -1,0 +1,52 @@
+import { mkdirSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import Sqlite from "better-sqlite3"
+import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
+import type { Unavailable } from "../domain/errors.js"
+import { asObject } from "../domain/loose-json.js"
+import { cacheFolder } from "./cache-folder.js"
+import { cannotWrite, removeTemporaries } from "./files.js"
+import { OWN_FOLDER } from "./locate-project.js"
+
+/** Node has no file locks, but SQLite does, and the system frees them however their process ends. */
+function lock(path: string): Sqlite.Database {
+  writeFileSync(path, "")
+  const db = new Sqlite(path, { timeout: 0 })
+  try {
+    return db.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE")
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+const WHILE_HELD = {
+  while: ({ error }: { readonly error: unknown }) => asObject(error).code === "SQLITE_BUSY",
+  schedule: Schedule.jittered(Schedule.spaced("25 millis"))
+}
+
+/**
+ * Work that looks at a project's records and then adds to them, one process at a time. Two at once could give two runs
+ * one id, or two baselines one version.
+ */
+export const asOnlyWriter = <A, E, R>(
+  root: string,
+  work: Effect.Effect<A, E, R>
+): Effect.Effect<A, E | Unavailable, R> => {
+  const acquire = Effect.try(() => {
+    const folder = cacheFolder(root)
+    mkdirSync(folder, { recursive: true })
+    return lock(join(folder, "write.lock"))
+  }).pipe(
+    Effect.retry(WHILE_HELD),
+    Effect.mapError(({ error }) => cannotWrite(join(root, OWN_FOLDER), error))
+  )
+  // No one else is writing, so whatever is half-written was left by a crash.
+  const tidy = Effect.ignore(Effect.try(() => removeTemporaries(join(root, OWN_FOLDER, "runs"))))
+  return Effect.acquireUseRelease(
+    acquire,
+    () => Effect.zipRight(tidy, work),
+    (db) => Effect.sync(() => db.close())
+  )
+}
