@@ -34,15 +34,25 @@ export const fault: Fault = async (trial) => {
     const all = upTo(FILES_EACH * (processes.length + 1))
     trial.count("imports acknowledged", imported.length)
     trial.same("every acknowledged run is there once", await runsIn(root, ATTEMPTS), all)
-    trial.same("each run is new to one process", count(imported, ({ duplicate }) => !duplicate), all.length)
+    trial.same(
+      "each run is new to one process",
+      count(imported, ({ duplicate }) => !duplicate),
+      all.length
+    )
 
     const accepted = await together<Baseline>((process) => {
       return ["baseline", "accept", reports[process]?.imported.at(-1)?.runId ?? "", "--reason", "Shipped"]
     })
-    const lines = readFileSync(join(root, ".evalwitness", "baselines.jsonl"), "utf8").trim().split("\n")
+    const lines = readFileSync(join(root, ".evalwitness", "baselines.jsonl"), "utf8")
+      .trim()
+      .split("\n")
     const log = lines.map((line): Baseline => JSON.parse(line))
     trial.count("baselines acknowledged", accepted.length)
-    trial.same("the log holds what was acknowledged", log, accepted.toSorted((a, b) => a.version - b.version))
+    trial.same(
+      "the log holds what was acknowledged",
+      log,
+      accepted.toSorted((a, b) => a.version - b.version)
+    )
     trial.same(
       "each baseline follows the one before it",
       log.map(({ version, previousRunId }) => [version, previousRunId]),

@@ -19,11 +19,11 @@ export const fault: Fault = async (trial) => {
   const index = join(cache, readdirSync(cache).find((name) => name.endsWith(".sqlite")) ?? "")
   const cut = (path: string): void => truncateSync(path, random.int(0, statSync(path).size))
   const damages = Object.entries({
-    "overwritten": () => writeFileSync(index, "x".repeat(random.int(1, 500_000))),
-    "deleted": () => rmSync(index),
-    "truncated": () => cut(index),
+    overwritten: () => writeFileSync(index, "x".repeat(random.int(1, 500_000))),
+    deleted: () => rmSync(index),
+    truncated: () => cut(index),
     "deleted with its folder": () => rmSync(cache, { recursive: true, maxRetries: 5 }),
-    "emptied": () => truncateSync(index),
+    emptied: () => truncateSync(index),
     "log deleted": () => rmSync(`${index}-wal`, { force: true }),
     "log truncated": () => existsSync(`${index}-wal`) && cut(`${index}-wal`)
   })

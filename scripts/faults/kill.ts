@@ -55,7 +55,10 @@ export const killImport: Fault = (trial) =>
     trial.same("the runs before the kill are there", held, stdout ? numbers : numbers.slice(0, held.length))
     if (held.length === FILES) return
     trial.count("imports left unfinished")
-    trial.count("temporary files left", count(namesIn(runsFolder(root)), (name) => name.startsWith(".")))
+    trial.count(
+      "temporary files left",
+      count(namesIn(runsFolder(root)), (name) => name.startsWith("."))
+    )
     await evalwitness(["import", ...paths], { cwd: root })
     trial.same("importing again finishes the job", await runsIn(root, ATTEMPTS), numbers)
     trial.same("and leaves nothing but runs", readdirSync(runsFolder(root)).length, FILES)

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises"
-import type { CompareResult } from "../../generated/local-tools.js"
+import type { CompareOutput } from "../../generated/local-tools.js"
 import { median } from "../../src/domain/statistics.js"
 import { residentMiB } from "../bench/measure.js"
 import { type Ask, failingCount, failingIn, heldRuns, runText } from "./runs.js"
@@ -9,6 +9,7 @@ import { type Fault, orMessage, upTo } from "./trial.js"
 const ATTEMPTS = 40
 const CALLS_A_SECOND = 10
 const PROJECTS = 6
+const SECONDS = 600
 
 interface Project {
   readonly key: string
@@ -38,7 +39,7 @@ export const fault: Fault = async (trial) => {
     },
     compare: async ({ ask, runs }: Project) => {
       const [base, head] = [random.pick(runs), random.pick(runs)]
-      const { counts } = await ask<CompareResult>("compare", { base: base.runId, head: head.runId })
+      const { counts } = await ask<CompareOutput>("compare", { base: base.runId, head: head.runId })
       return (counts.regressed ?? 0) === Math.max(0, failingIn(head.number) - failingIn(base.number))
     },
     query: async ({ key, ask, runs }: Project) => {
@@ -46,7 +47,8 @@ export const fault: Fault = async (trial) => {
       const held = await heldRuns(ask, ATTEMPTS)
       return acknowledged.every((number) => held.includes(number)) && held.every((n) => `p${n % PROJECTS}` === key)
     },
-    "bad query": async ({ ask }: Project) => /no such table/.test(await orMessage(ask("query", { sql: "SELECT * FROM absent" })))
+    "bad query": async ({ ask }: Project) =>
+      /no such table/.test(await orMessage(ask("query", { sql: "SELECT * FROM absent" })))
   }
   const mix = Object.entries({ push: 1, failures: 10, compare: 4, query: 4, "bad query": 1 }).flatMap(([name, share]) =>
     upTo(share).map(() => name as keyof typeof calls)
@@ -55,7 +57,7 @@ export const fault: Fault = async (trial) => {
   const samples: Array<{ readonly memory: number; readonly handles: number }> = []
   const answers: Array<Promise<void>> = []
   const start = performance.now()
-  for (const call of upTo(trial.sized(3, 600) * CALLS_A_SECOND)) {
+  for (const call of upTo(SECONDS * CALLS_A_SECOND)) {
     await setTimeout(Math.max(0, start + (call * 1000) / CALLS_A_SECOND - performance.now()))
     const name = random.pick(mix)
     trial.count(`calls: ${name}`)

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import type { FailuresResult, QueryResult } from "../../generated/local-tools.js"
+import type { FailuresOutput, QueryResult } from "../../generated/local-tools.js"
 import { openProject } from "../../src/sdk/index.js"
 import { upTo } from "./trial.js"
 
@@ -64,4 +64,4 @@ export async function runsIn(root: string, attempts: number): Promise<Array<numb
 }
 
 export const failingCount = async (ask: Ask, run?: string): Promise<number> =>
-  (await ask<FailuresResult>("failures", { run })).failing
+  (await ask<FailuresOutput>("failures", { run })).failing

@@ -1,13 +1,16 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs"
 import * as Either from "effect/Either"
 import type { PushedRun } from "../../generated/api.js"
-import { type Launch, type Running, serveLocally } from "../support/binary.js"
+import { type Running, serveLocally } from "../support/binary.js"
 import { connectClient, resultOf } from "../support/clients.js"
 import { type Remote, type RemoteSettings, serveRemotely } from "../support/remote.js"
 import type { Ask } from "./runs.js"
 import type { Trial } from "./trial.js"
 
 /** Real servers on loopback, which end with the trial, and what Linux knows of their processes. */
+
+/** On a busy machine, even a small query can take the default 2 s. */
+const PATIENT = { EVALWITNESS_SQL_TIMEOUT_MS: "25000" }
 
 async function askAt(trial: Trial, url: string, token?: string): Promise<Ask> {
   const client = await connectClient("v2 auto", { url, token })
@@ -17,10 +20,9 @@ async function askAt(trial: Trial, url: string, token?: string): Promise<Ask> {
 
 export async function localServer(
   trial: Trial,
-  root: string,
-  options?: Launch
+  root: string
 ): Promise<Running & { readonly url: string; readonly ask: Ask }> {
-  const server = await serveLocally(["--project", root], options)
+  const server = await serveLocally(["--project", root], { env: PATIENT })
   trial.atEnd(() => server.stop("SIGKILL"))
   return { ...server, ask: await askAt(trial, server.url) }
 }
@@ -34,8 +36,8 @@ export interface Team extends Remote {
 }
 
 export async function remoteServer(trial: Trial, settings: Partial<RemoteSettings> = {}): Promise<Team> {
-  const data = trial.folder()
-  const server = await serveRemotely({ data, ...settings })
+  const data = settings.data ?? trial.folder()
+  const server = await serveRemotely({ ...settings, data, env: { ...PATIENT, ...settings.env } })
   trial.atEnd(() => server.stop("SIGKILL"))
   await server.admin("org", "create", "team")
   const token = await server.key("team", "eval:read,runs:read,runs:write")
@@ -45,7 +47,13 @@ export async function remoteServer(trial: Trial, settings: Partial<RemoteSetting
     if (!reply.ok) throw new Error(`${reply.status} ${await reply.text()}`)
     return (await reply.json()) as PushedRun
   }
-  return { ...server, data, token, push, project: (key) => askAt(trial, `${server.url}/api/mcp/projects/${key}`, token) }
+  return {
+    ...server,
+    data,
+    token,
+    push,
+    project: (key) => askAt(trial, `${server.url}/api/mcp/projects/${key}`, token)
+  }
 }
 
 /** What each of its file handles leads to. One may close while they are being listed. */

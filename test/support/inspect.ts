@@ -1,4 +1,5 @@
-import { deflateRawSync, gzipSync } from "node:zlib"
+import { deflateRawSync } from "node:zlib"
+import { fields, zipOf } from "../../scripts/support/zip.js"
 
 /** Inspect logs, in both forms. */
 
@@ -38,16 +39,6 @@ export const log = (samples, { eval: spec, ...fields } = {}) => ({
   samples
 })
 
-/** Little-endian fields, each a [width, value]. */
-const fields = (...pairs) =>
-  Buffer.concat(
-    pairs.map(([width, value]) => {
-      const bytes = Buffer.alloc(width)
-      bytes.writeUIntLE(value, 0, width)
-      return bytes
-    })
-  )
-
 const frameHeader = (windowLog) => fields([4, 0xfd2fb528], [1, 0], [1, (windowLog - 10) << 3])
 
 /** Zstandard as raw blocks, in frames of 200 bytes so that most members have several. */
@@ -69,38 +60,7 @@ export const zstdSpaces = (blocks) =>
 
 const METHODS = { stored: [0, (bytes) => bytes], deflate: [8, deflateRawSync], zstd: [93, zstd] }
 
-/** A gzip file ends with the CRC-32 and the length of its content. */
-const crcOf = (bytes) => gzipSync(bytes).subarray(-8).readUInt32LE()
-
-/** Each member is [name, content, what to misstate: { packed, size, crc }]. */
-export function zip(members, method = "zstd") {
-  const [code, pack] = METHODS[method]
-  const [bodies, directory] = [[], []]
-  let offset = 0
-  for (const [path, content, stated = {}] of members) {
-    const [name, bytes] = [path, typeof content === "string" ? content : JSON.stringify(content)].map((text) =>
-      Buffer.from(text)
-    )
-    const { packed = pack(bytes), size = bytes.length, crc = crcOf(bytes) } = stated
-    const shared = fields(
-      [2, 20],
-      [2, 0x800],
-      [2, code],
-      [4, 0],
-      [4, crc],
-      [4, packed.length],
-      [4, size],
-      [4, name.length]
-    )
-    const body = Buffer.concat([fields([4, 0x04034b50]), shared, name, packed])
-    directory.push(fields([4, 0x02014b50], [2, 20]), shared, Buffer.alloc(10), fields([4, offset]), name)
-    bodies.push(body)
-    offset += body.length
-  }
-  const [listing, count] = [Buffer.concat(directory), members.length]
-  const end = fields([4, 0x06054b50], [4, 0], [2, count], [2, count], [4, listing.length], [4, offset], [2, 0])
-  return Buffer.concat([...bodies, listing, end])
-}
+export const zip = (members, method = "zstd") => zipOf(members, METHODS[method])
 
 /** The members of a log's `.eval` form. One that has only started has no header. */
 export const membersOf = ({ samples = [], ...header }) => [

@@ -1,0 +1,80 @@
+import { rmSync } from "node:fs"
+import { join } from "node:path"
+import { setTimeout } from "node:timers/promises"
+import { failingCount, failingIn, heldRuns, runText } from "./runs.js"
+import { remoteServer, type Team } from "./servers.js"
+import { type Fault, orMessage, type Trial, upTo } from "./trial.js"
+
+export const ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+
+const ATTEMPTS = 20
+
+/** Keeps asking a quiet project until `work` ends, and says how many answers it got before then. */
+async function answersDuring(trial: Trial, server: Team, what: string, work: () => Promise<unknown>): Promise<number> {
+  await server.push("quiet", runText(0, ATTEMPTS))
+  const ask = await server.project("quiet")
+  await heldRuns(ask, ATTEMPTS)
+  let [answers, isOver] = [-1, false]
+  const working = work().finally(() => {
+    isOver = true
+  })
+  for (; !isOver; answers++) {
+    const start = performance.now()
+    trial.same("the quiet project's answer is right", await heldRuns(ask, ATTEMPTS), [0])
+    trial.peak(`longest wait during ${what}, ms`, Math.round(performance.now() - start))
+    await setTimeout(20)
+  }
+  await working
+  trial.count(`answers during ${what}`, answers)
+  return answers
+}
+
+/** No query times out within the trial, so the quiet project gets its answers only if a process is left for it. */
+export const slowQueries: Fault = async (trial) => {
+  const server = await remoteServer(trial)
+  for (const key of ["noisy", "quiet"]) await server.push(key, runText(0, ATTEMPTS))
+  const [noisy, quiet] = [await server.project("noisy"), await server.project("quiet")]
+  await failingCount(noisy)
+  let ended = 0
+  for (const _ of upTo(12)) void orMessage(noisy("query", { sql: ENDLESS })).then(() => ended++)
+  await failingCount(noisy)
+  for (const _ of upTo(trial.sized(3, 30))) {
+    trial.same("the quiet project's answer is right", await heldRuns(quiet, ATTEMPTS), [0])
+    trial.count("answers during 12 endless queries")
+  }
+  trial.same("it does not wait for another project's queries", ended, 0)
+  await server.stop("SIGKILL")
+}
+
+const longIndex: Fault = async (trial) => {
+  const [runs, attempts] = [12, 5000]
+  const server = await remoteServer(trial, { env: { EVALWITNESS_CALL_TIMEOUT_MS: "3000" } })
+  await answersDuring(trial, server, "uploads", async () => {
+    for (const number of upTo(runs)) await server.push("large", runText(number, attempts))
+  })
+  const ask = await server.project("large")
+  rmSync(join(server.data, "indexes"), { recursive: true })
+
+  const progress: Array<number> = []
+  const answers = await answersDuring(trial, server, "a first index", async () => {
+    for (;;) {
+      const failing = await orMessage(failingCount(ask))
+      const [, done] = /Still indexing: (\d+) of/.exec(String(failing)) ?? []
+      if (!done) return trial.same("the large project's answer is right", failing, failingIn(runs - 1))
+      progress.push(Number(done))
+    }
+  })
+  trial.count("answers with progress", progress.length)
+  trial.same(
+    "progress never goes back",
+    progress,
+    progress.toSorted((a, b) => a - b)
+  )
+  trial.check("others are answered between its runs", answers >= runs, answers)
+}
+
+/** One project keeps the remote server busy while another asks. */
+export const fault: Fault = async (trial) => {
+  await slowQueries(trial)
+  await longIndex(trial)
+}
