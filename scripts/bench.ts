@@ -12,7 +12,8 @@ const SECTIONS = [
   "large-file",
   "large-run",
   "long-history",
-  "long-remote"
+  "long-remote",
+  "promptfoo"
 ]
 
 const wanted = process.argv.slice(2)
