@@ -1,6 +1,6 @@
-/** Writes generated/ and the reference pages from schema/ and the views. With --check, fails instead if anything there is stale. */
+/** Writes generated/ from schema/ and the views. With --check, fails instead if anything there is stale. */
 import { execFileSync } from "node:child_process"
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { readdirSync, readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { globSync } from "tinyglobby"
 import {
@@ -12,8 +12,8 @@ import {
   toolTable,
   vocabulary
 } from "./generator/modules.js"
-import { viewsPage } from "./generator/view-docs.js"
 import { viewTools } from "./generator/view-tools.js"
+import { writeFiles } from "./generator/write-files.js"
 
 const documents: Record<string, Definitions> = Object.fromEntries(
   readdirSync("schema")
@@ -61,20 +61,8 @@ const files = new Map(
   ])
 )
 
-const pages = { views: viewsPage() }
-for (const [name, page] of Object.entries(pages))
-  files.set(`docs/${name}.md`, `${page}\n\n<!-- Written by \`npm run generate\`. -->\n`)
-
 // A Skill is copied out of the package alone, so it can't point to schema/.
 files.set("skills/evaluate-ai-change/decision.schema.json", readFileSync("schema/decision.schema.json", "utf8"))
 
 const leftOver = globSync("generated/**").filter((path) => !files.has(path))
-const outdated = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, "utf8") !== text)
-
-if (!process.argv.includes("--check")) {
-  for (const path of leftOver) rmSync(path)
-  for (const [path, text] of outdated) writeFileSync(path, text)
-} else if (leftOver.length + outdated.length > 0) {
-  console.error(`Stale: ${[...leftOver, ...outdated.map(([path]) => path)].join(", ")}. Run \`npm run generate\`.`)
-  process.exit(1)
-}
+writeFiles(files, leftOver)

@@ -1,26 +1,14 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs"
+import { readdirSync, readFileSync } from "node:fs"
 import { describe, expect, it, onTestFinished } from "vitest"
 import { parse } from "yaml"
-import { shellCommands } from "../src/domain/shell-words.js"
 import { packageFile } from "../src/package-files.js"
 import { createOrganization } from "../src/records/catalog/organizations.js"
 import { validateDecision } from "../src/sdk/decision.js"
-import { tempFolder, tempProject } from "./support/project.js"
+import { blocksIn, commandsIn, exampleProject, unknownIn } from "./support/markdown.js"
+import { tempFolder } from "./support/project.js"
 import { testServer } from "./support/remote.js"
 
 const read = (...path) => readFileSync(packageFile(...path), "utf8")
-const blocksIn = (text, language) =>
-  [...text.matchAll(/^ *```(\w+)\n(.*?)^ *```/gms)].flatMap(([, kind, body]) => (kind === language ? [body] : []))
-
-/** Each line is one command, which succeeds unless its comment starts "exits N". One that "waits" is held to its --help. */
-const commandsIn = (text) =>
-  blocksIn(text, "sh")
-    .flatMap((block) => block.trim().split("\n"))
-    .map((line) => ({
-      words: shellCommands(line.replace(/ {2,}# .*/, ""))[0],
-      isInteractive: line.includes("# waits"),
-      status: Number(/# exits (\d)/.exec(line)?.[1] ?? 0)
-    }))
 
 async function teamServer() {
   const server = await testServer()
@@ -40,27 +28,23 @@ describe.each(readdirSync(packageFile("skills")))("the Skill %s", (name) => {
   })
 
   it("has commands that run, and decisions that the example's runs bear out", { timeout: 60_000 }, async () => {
-    const { root, write, cli, call } = tempProject()
-    cpSync(packageFile("examples/shop-assistant"), root, { recursive: true })
+    const { write, cli, call } = await exampleProject({ imported: !text.includes("evalwitness import") })
     const server = text.includes("--url") ? await teamServer() : undefined
     const env = { HOME: tempFolder(), ...server?.env }
-    if (!text.includes("evalwitness import")) await cli(["import", "results"])
 
     const examples = blocksIn(text, "json").map((block) => JSON.parse(block))
     for (const config of examples.filter((example) => example.policy)) write("evalwitness.json", config)
 
     const commands = commandsIn(text)
     expect(commands).not.toEqual([])
-    for (const { words, status, isInteractive } of commands) {
-      const [program, ...args] = words.map((word) => word.replace("https://evals.example.com", server?.url))
-      expect(program).toBe("evalwitness")
-      if (isInteractive) {
-        const { stdout } = await cli([args[0], "--help"])
-        for (const flag of args.filter((arg) => arg.startsWith("--"))) expect(stdout).toContain(`${flag} `)
-        continue
-      }
+    expect(commands).toHaveLength(blocksIn(text, "sh").join("").trim().split("\n").length)
+    // Each line is one command, which succeeds unless its comment starts "exits N". One that "waits" is not run.
+    for (const { args: typed, comment } of commands) {
+      const args = typed.map((word) => word.replace("https://evals.example.com", server?.url))
+      expect(unknownIn(args)).toEqual([])
+      if (comment.startsWith("waits")) continue
       const result = await cli(args, { env })
-      expect(result.status, `${words.join(" ")}\n${result.stderr}`).toBe(status)
+      expect(result.status, `${args.join(" ")}\n${result.stderr}`).toBe(Number(/^exits (\d)/.exec(comment)?.[1] ?? 0))
       if (args.join(" ") === "gate --json") write("decision.json", JSON.parse(result.stdout).decision)
     }
 

@@ -1,0 +1,75 @@
+import { formatBytes } from "../../src/readers/reader.js"
+import { variableFor } from "../../src/records/config-file.js"
+import { inlined, type JsonSchema } from "./json-schema.js"
+import { blocks, code, nameIn, prose, table, typeName } from "./markdown.js"
+import { documentDefinitions } from "./modules.js"
+
+const EXAMPLE = `{
+  "$schema": "./node_modules/evalwitness/schema/config.schema.json",
+  "sources": ["results/*.json"],
+  "policy": { "protectedSlices": [{ "name": "safety", "minPassRate": 1 }] },
+  "limits": { "sqlTimeoutMs": 10000 }
+}`
+
+/** Each with the command that reads it, and its meaning. */
+const VARIABLES: Readonly<Record<string, readonly [string, string]>> = {
+  EVALWITNESS_TOKEN: ["`push`, `baseline`", "The key for a remote server. It wins over a saved `login`"],
+  EVALWITNESS_MCP_TOKEN: ["`mcp --http`", "`--token`. If it is unset, `REEVAL_MCP_TOKEN` is read"],
+  EVALWITNESS_HOST: ["`serve`", "`--host`"],
+  EVALWITNESS_PORT: ["`serve`", "`--port`"],
+  EVALWITNESS_PUBLIC_URL: ["`serve`", "`--public-url`"],
+  EVALWITNESS_DATA: ["`serve`, `admin`", "`--data`"],
+  EVALWITNESS_DATABASE_URL: ["`serve`, `admin`", "`--database-url`, with the password kept out of `ps`"],
+  EVALWITNESS_TOOL_API_WRITES: ["`serve`", "`true` turns on [the Tool API's writes](tool-api.md#write-tools)"],
+  GITHUB_ACTOR: ["`baseline accept`", "Who accepted it, ahead of git's user name"],
+  CODEX_HOME: ["`connect codex`", "The folder of Codex's `config.toml`"]
+}
+
+const meaningOf = ({ description, default: value }: JsonSchema): string =>
+  `${prose(description)}${value === undefined ? "" : ` Default: ${value}.`}`
+
+const keyTable = (schema: JsonSchema = {}): string =>
+  table(
+    ["Key", "Type", "Meaning"],
+    Object.entries(schema.properties ?? {}).map(([key, value]) => [
+      nameIn(schema, key),
+      typeName(value),
+      meaningOf(value)
+    ])
+  )
+
+const limitRow = ([key, { description, default: value }]: [string, JsonSchema]): Array<string> => [
+  code(key),
+  key.endsWith("Bytes") ? formatBytes(Number(value)) : Number(value).toLocaleString("en-US"),
+  prose(description),
+  code(variableFor(key))
+]
+
+export function configurationPage(): string {
+  const definitions = documentDefinitions("config")
+  const { $schema, inspect, policy, limits, ...own } =
+    inlined({ $ref: "config.schema.json" }, definitions).properties ?? {}
+  return blocks(
+    "# Configuration",
+    "Every key of `evalwitness.json`, every limit, and every environment variable. The file is optional, and so is each key; an unknown key is an error. It goes in [the project's folder](local-server.md#the-project).",
+    `\`\`\`json\n${EXAMPLE}\n\`\`\``,
+    keyTable({ properties: own }),
+    "## inspect",
+    "How [Inspect's scores](runners/inspect.md) become outcomes.",
+    keyTable(inspect),
+    "## policy",
+    "What [the gate](gate.md) enforces. Rates and changes are fractions, so 0.1 is 10%.",
+    keyTable(policy),
+    "Each of `protectedSlices` is a set of evals whose fall no gain elsewhere can outweigh:",
+    keyTable(policy?.properties?.protectedSlices?.items),
+    "## limits",
+    "Each is a whole number above 0. Sizes are set in bytes, and 1 MB here is 1,048,576. The variable wins over the file, and `evalwitness serve` reads only the variable.",
+    table(["Key", "Default", "Bounds", "Variable"], Object.entries(limits?.properties ?? {}).map(limitRow)),
+    "## Other variables",
+    "A [flag](commands.md) wins over its variable.",
+    table(
+      ["Variable", "Read by", "Meaning"],
+      Object.entries(VARIABLES).map(([name, cells]) => [code(name), ...cells])
+    )
+  )
+}

@@ -1,0 +1,43 @@
+import { cpSync } from "node:fs"
+import { expect } from "vitest"
+import { commandTree } from "../../src/cli/commands/index.js"
+import { commandNamedBy, manualOf } from "../../src/cli/help.js"
+import { shellCommands } from "../../src/domain/shell-words.js"
+import { packageFile } from "../../src/package-files.js"
+import { tempProject } from "./project.js"
+
+/** The examples in a page of the manual or in a Skill. */
+
+export const FENCE = /^ *```(\w*) *(.*)\n([\s\S]*?)^ *```/gm
+
+export const blocksIn = (text, language) =>
+  [...text.matchAll(FENCE)].flatMap(([, kind, , body]) => (kind === language ? [body] : []))
+
+/** The arguments of each call of evalwitness in the sh blocks, with the comment on its line. */
+export const commandsIn = (text) =>
+  blocksIn(text, "sh")
+    .flatMap((block) => block.replaceAll("\\\n", " ").split("\n"))
+    .flatMap((line) => {
+      const [typed, comment = ""] = line.split(/(?:^| +)# /)
+      return shellCommands(typed.replace(/ > \S+/, "")).flatMap((words) => {
+        const at = words.findIndex((word) => !/^(?:\w+=|npx$|--no$)/.test(word))
+        return words[at] === "evalwitness" ? [{ args: words.slice(at + 1), comment }] : []
+      })
+    })
+
+/** What `--help` doesn't know of a call: its command, or some of its flags. */
+export function unknownIn(args) {
+  const { tree, rest } = commandNamedBy(commandTree, args)
+  const known = ["--help", "--version", ...manualOf(tree).flags.map(([flag]) => flag.split(" ")[0])]
+  return rest.filter((arg) => (tree.children || /^--?[a-z]/.test(arg)) && !known.includes(arg.split("=")[0]))
+}
+
+export async function exampleProject({ imported }) {
+  const project = tempProject()
+  cpSync(packageFile("examples/shop-assistant"), project.root, {
+    recursive: true,
+    filter: (path) => !path.endsWith(".evalwitness")
+  })
+  if (imported) expect(await project.cli(["import", "results"])).toMatchObject({ status: 0 })
+  return project
+}
