@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import Ajv from "ajv/dist/2020.js"
 import { globSync } from "tinyglobby"
-import { describe, expect, it } from "vitest"
+import { expect, it } from "vitest"
 import { packageFile } from "../src/package-files.js"
 import { validateDecision } from "../src/sdk/decision.js"
 import { blocksIn, commandsIn, exampleProject, FENCE, unknownIn } from "./support/markdown.js"
@@ -29,56 +29,66 @@ const needsServer = (args) =>
   (args.includes("--url") && args[0] !== "connect") ||
   args.includes("--database-url")
 const isFileName = (arg) => /^[\w./*-]+(?:\.(?:jsonl?|xml|eval)|\/)$/.test(arg)
+const EXAMPLE_FILES = { "before.json": "before.json", "after.json": "after.json", "results.json": "after.json" }
 
-describe.each(pages)("%s", (page) => {
-  const text = read(page)
-  const commands = commandsIn(text)
-  const runnable = commands.filter(({ args }) => !needsServer(args))
-  const queries = blocksIn(text, "sql")
+/** The files that a page gives in full, in a fence such as "json run.json". */
+const filesIn = (text) =>
+  [...text.matchAll(FENCE)].filter(([, , name]) => isFileName(name)).map((fence) => fence.slice(2))
 
-  it("links only to files and headings that exist", () => {
-    const links = proseOf(text)
-      .replace(/`[^`\n]*`/g, "")
-      .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)
-    const broken = [...links].filter(([, path, anchor]) => {
-      const target = path ? join(dirname(page), path) : page
-      return !existsSync(packageFile(target)) || (anchor && !anchorsOf(read(target)).includes(anchor))
-    })
-    expect(broken.map(([link]) => link)).toEqual([])
+/** The calls that need no server, and no file but the example's and the page's own. */
+function runnableIn(text) {
+  const files = ["results/", ...Object.keys(EXAMPLE_FILES), ...filesIn(text).map(([name]) => name)]
+  const isAtHand = (arg) =>
+    !isFileName(arg) || files.includes(arg) || existsSync(packageFile("examples/shop-assistant", arg))
+  return commandsIn(text)
+    .map(({ args }) => args)
+    .filter((args) => !needsServer(args) && args.every(isAtHand))
+}
+
+const pagesWith = (find) => pages.map((page) => [page, find(read(page))]).filter(([, found]) => found.length > 0)
+
+const linksIn = (text) => [
+  ...proseOf(text)
+    .replace(/`[^`\n]*`/g, "")
+    .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)
+]
+
+it.each(pagesWith(linksIn))("%s links only to files and headings that exist", (page, links) => {
+  const broken = links.filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page
+    return !existsSync(packageFile(target)) || (anchor && !anchorsOf(read(target)).includes(anchor))
   })
+  expect(broken.map(([link]) => link)).toEqual([])
+})
 
-  it.runIf(commands.length > 0)("names real commands and flags", () =>
-    expect(commands.flatMap(({ args }) => unknownIn(args))).toEqual([])
-  )
+it.each(pagesWith(commandsIn))("%s names real commands and flags", (_, commands) =>
+  expect(commands.flatMap(({ args }) => unknownIn(args))).toEqual([])
+)
 
-  it.runIf(runnable.length > 0)("has commands that run on the example project", async () => {
-    const { root, cli, write } = await exampleProject({ imported: runnable[0]?.args[0] !== "import" })
-    cpSync(join(root, "results"), root, { recursive: true })
-    cpSync(join(root, "after.json"), join(root, "results.json"))
-    for (const [, , file, body] of text.matchAll(FENCE)) if (isFileName(file)) write(file, body)
-    const env = { HOME: tempFolder(), EVALWITNESS_DATA: tempFolder() }
-    for (const { args } of runnable) {
-      const needsUsersFile = args.some((arg) => isFileName(arg) && !existsSync(join(root, arg)))
-      if (needsUsersFile) continue
-      const { status, stderr } = await cli(args, { env })
-      // The example's latest run is a regression.
-      expect(status, `${args.join(" ")}\n${stderr}`).toBeOneOf(args[0] === "gate" ? [0, 1] : [0])
-    }
-  })
+it.each(pagesWith(runnableIn))("%s has commands that run on the example project", async (page, calls) => {
+  const { root, cli, write } = await exampleProject({ imported: calls[0][0] !== "import" })
+  for (const [name, file] of Object.entries(EXAMPLE_FILES)) cpSync(join(root, "results", file), join(root, name))
+  for (const [name, content] of filesIn(read(page))) write(name, content)
+  const env = { HOME: tempFolder(), EVALWITNESS_DATA: tempFolder() }
+  for (const args of calls) {
+    const { status, stderr } = await cli(args, { env })
+    // The example's latest run is a regression, until it is accepted.
+    expect(status, `${args.join(" ")}\n${stderr}`).toBeOneOf(args[0] === "gate" ? [0, 1] : [0])
+  }
+})
 
-  it.runIf(queries.length > 0)("has queries that find rows in the example project", async () => {
-    const { call } = await exampleProject({ imported: true })
-    for (const sql of queries) expect((await call("query", { sql })).rows, sql).not.toEqual([])
-  })
+it.each(pagesWith((text) => blocksIn(text, "sql")))("%s has queries that find rows", async (_, queries) => {
+  const { call } = await exampleProject({ imported: true })
+  for (const sql of queries) expect((await call("query", { sql })).rows, sql).not.toEqual([])
+})
 
-  it.runIf(blocksIn(text, "json").length > 0)("has JSON that parses, and fits its schema", () => {
-    for (const example of blocksIn(text, "json").map((block) => JSON.parse(block))) {
-      const fits = (schema) => expect(ajv.validate(schema, example), ajv.errorsText()).toBe(true)
-      if (CONFIG_KEYS.some((key) => key in example)) fits("config.schema.json")
-      if ("evals" in example) fits("run.schema.json")
-      if ("evidenceSummary" in example) expect(validateDecision(example)).toMatchObject({ valid: true, findings: [] })
-    }
-  })
+it.each(pagesWith((text) => blocksIn(text, "json")))("%s has JSON that parses, and fits its schema", (_, blocks) => {
+  for (const example of blocks.map((block) => JSON.parse(block))) {
+    const fits = (schema) => expect(ajv.validate(schema, example), ajv.errorsText()).toBe(true)
+    if (CONFIG_KEYS.some((key) => key in example)) fits("config.schema.json")
+    if ("evals" in example) fits("run.schema.json")
+    if ("evidenceSummary" in example) expect(validateDecision(example)).toMatchObject({ valid: true, findings: [] })
+  }
 })
 
 it("tells a call that exists from one that doesn't", () => {

@@ -1,4 +1,5 @@
-import { cpSync } from "node:fs"
+import { cpSync, readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
 import { expect } from "vitest"
 import { commandTree } from "../../src/cli/commands/index.js"
 import { commandNamedBy, manualOf } from "../../src/cli/help.js"
@@ -19,7 +20,7 @@ export const commandsIn = (text) =>
     .flatMap((block) => block.replaceAll("\\\n", " ").split("\n"))
     .flatMap((line) => {
       const [typed, comment = ""] = line.split(/(?:^| +)# /)
-      return shellCommands(typed.replace(/ > \S+/, "")).flatMap((words) => {
+      return shellCommands(typed.replace(/ > [\w./-]+/g, "")).flatMap((words) => {
         const at = words.findIndex((word) => !/^(?:\w+=|npx$|--no$)/.test(word))
         return words[at] === "evalwitness" ? [{ args: words.slice(at + 1), comment }] : []
       })
@@ -32,12 +33,19 @@ export function unknownIn(args) {
   return rest.filter((arg) => (tree.children || /^--?[a-z]/.test(arg)) && !known.includes(arg.split("=")[0]))
 }
 
+let importedRuns = []
+
+/** A copy of the example. Its results are imported once, and later copies get the records that this made. */
 export async function exampleProject({ imported }) {
-  const project = tempProject()
+  const project = tempProject(imported ? importedRuns : [])
   cpSync(packageFile("examples/shop-assistant"), project.root, {
     recursive: true,
     filter: (path) => !path.endsWith(".evalwitness")
   })
-  if (imported) expect(await project.cli(["import", "results"])).toMatchObject({ status: 0 })
+  if (imported && importedRuns.length === 0) {
+    expect(await project.cli(["import", "results"])).toMatchObject({ status: 0 })
+    const folder = join(project.root, ".evalwitness/runs")
+    importedRuns = readdirSync(folder).map((file) => JSON.parse(readFileSync(join(folder, file), "utf8")))
+  }
   return project
 }
