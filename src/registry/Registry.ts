@@ -18,6 +18,7 @@ import { asObject } from "../domain/loose-json.js"
 import { check, describeIssues } from "../domain/schema-issues.js"
 import { Limits, Masking, Patience } from "../domain/settings.js"
 import { listed, oneLine } from "../domain/text.js"
+import { withoutBlanks, withStatedLimit } from "./arguments.js"
 import { fit, type Rendered } from "./budget.js"
 import type { Contract, Resource, ResourceListing, Surface } from "./define-tool.js"
 import { perMinuteLimit } from "./rate-limit.js"
@@ -78,7 +79,9 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
 ) {
   const services = yield* Effect.context<Exclude<R, Caller>>()
   const masker = yield* Masking
-  const { callTimeoutMs, callsPerMinute } = yield* Limits
+  const limits = yield* Limits
+  const { callTimeoutMs, callsPerMinute } = limits
+  const listing = surface.tools.map((tool) => withStatedLimit(tool, limits))
   const tools = new Map(
     surface.tools.flatMap((tool) => [[tool.name, tool] as const, [portableName(tool.name), tool] as const])
   )
@@ -134,7 +137,7 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
       })
     const answered = Effect.gen(function* () {
       const decoded = yield* Either.mapLeft(
-        check(tool.input, input ?? {}),
+        check(tool.input, withoutBlanks(tool, input ?? {})),
         (issues) => new InvalidInput({ message: `Bad arguments for ${name}: ${describeIssues(issues, "the input")}` })
       )
       const answer = yield* tool.handler(decoded)
@@ -161,7 +164,7 @@ export const makeRegistry = Effect.fnUntraced(function* <R>(
     name: surface.name,
     instructions: surface.instructions,
     templates: surface.resources.flatMap(({ template }) => template ?? []),
-    toolsFor: (caller) => surface.tools.filter(({ scope }) => caller.scopes === null || allows(caller, scope)),
+    toolsFor: (caller) => listing.filter(({ scope }) => caller.scopes === null || allows(caller, scope)),
     find: (name) => tools.get(name),
     admit: Effect.fnUntraced(function* ({ tool, uri }) {
       const { account } = yield* Caller

@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Schema from "effect/Schema"
 import type { Failure } from "../domain/errors.js"
+import type { LimitValues } from "../domain/settings.js"
 import type { Answer } from "./budget.js"
 
 /** A tool as schema/tools/ describes it. */
@@ -12,6 +13,8 @@ export interface Contract<Input, Output> {
   readonly scope?: string
   /** The bytes that an answer may take when the call sets no limit. */
   readonly budget: number
+  /** The setting that is the largest `limit`, where that is not fixed. */
+  readonly limitSetting?: keyof LimitValues
   /** The MCP App that shows its result. */
   readonly app?: string
   readonly input: Schema.Schema<Input>

@@ -21,7 +21,7 @@ const whyEmpty = Effect.fnUntraced(function* ({ name, needs }: View, { where = {
 
 const viewTool = (view: View) =>
   defineTool(
-    contracts[`query_${view.name}` as "query_lift"] as Contract<ViewInput, object>,
+    { ...(contracts[`query_${view.name}` as "query_lift"] as Contract<ViewInput, object>), limitSetting: "sqlMaxRows" },
     Effect.fnUntraced(function* (input) {
       const { where = {}, ...page } = input
       // The schema lets through only the view's own column names.

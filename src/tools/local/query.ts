@@ -61,6 +61,6 @@ export const queryRows = Effect.fnUntraced(function* ({ limit, ...query }: Pick<
   }
 })
 
-export const query = defineTool(contracts.query, (input) =>
+export const query = defineTool({ ...contracts.query, limitSetting: "sqlMaxRows" }, (input) =>
   Effect.map(queryRows(input), (rows) => rowsAnswer(rows, input))
 )
