@@ -8,11 +8,11 @@ const KEPT_CHARACTERS = 128 * 1024
 
 const DATA_URL = /data:([\w.+-]{1,40}\/[\w.+-]{1,80});base64,[A-Za-z0-9+/=]{64}[A-Za-z0-9+/=]*/g
 
-/** The cuts fall on white space where there is any near, so that they don't split a secret before it is masked. */
+/** The cuts fall on white space, or in compact JSON on a quote, so that they don't split a secret before it is masked. */
 function withoutMiddle(text: string): string {
   const half = KEPT_CHARACTERS / 2
-  const start = head(text, half).replace(/\s\S{1,4096}$/, "")
-  const end = text.slice(-half).replace(/^\S{1,4096}\s|^[\udc00-\udfff]/, "")
+  const start = head(text, half).replace(/\s\S{1,4096}$|"[^"\s]{1,4096}$/, "")
+  const end = text.slice(-half).replace(/^\S{1,4096}\s|^[^"\s]{1,4096}"|^[\udc00-\udfff]/, "")
   return `${start}\n[evalwitness: ${text.length - start.length - end.length} of ${text.length} characters left out]\n${end}`
 }
 

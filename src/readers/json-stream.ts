@@ -35,6 +35,8 @@ export class JsonStream {
   private document = ""
   private item: string | null = null
   private array: { readonly path: string; readonly depth: number } | null = null
+  /** What came last in the array that is being handed over, whose commas `JSON.parse` never sees. */
+  private last: "bracket" | "item" | "comma" = "bracket"
   private depth = 0
   private line = 1
   private inString = false
@@ -64,11 +66,13 @@ export class JsonStream {
         if (code === NEWLINE) this.line++
       } else if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
         if (this.depth === 0 || this.depth === this.array?.depth) {
+          if (this.array && this.last === "item") throw this.unexpected(text, at)
           from = at
           if (this.array) this.item = ""
         }
         if (++this.depth > this.handlers.maxDepth) throw tooDeep(this.handlers.maxDepth)
         if (this.item === null && this.enter(code === OPEN_ARRAY)) {
+          this.last = "bracket"
           this.document += text.slice(from, at + 1)
           from = at + 1
         }
@@ -76,6 +80,7 @@ export class JsonStream {
         throw this.unexpected(text, at)
       } else if (code === CLOSE_OBJECT || code === CLOSE_ARRAY) {
         if (this.depth === this.array?.depth) {
+          if (this.last === "comma") throw this.unexpected(text, at)
           this.array = null
           from = at
         }
@@ -83,7 +88,10 @@ export class JsonStream {
         if (endsPiece) keepUpTo(at + 1)
         this.depth--
         if (endsPiece) this.endPiece()
-      } else if (code === LESS_THAN || (this.depth === this.array?.depth && code !== COMMA)) {
+      } else if (this.depth === this.array?.depth) {
+        if (code !== COMMA || this.last !== "item") throw this.unexpected(text, at)
+        this.last = "comma"
+      } else if (code === LESS_THAN) {
         throw this.unexpected(text, at)
       } else if (code === QUOTE) {
         this.key = ""
@@ -150,6 +158,7 @@ export class JsonStream {
     const { array, item, document } = this
     if (array && item !== null) {
       this.item = null
+      this.last = "item"
       this.handlers.onItem(array.path, this.parse(item))
     } else {
       this.document = ""

@@ -53,9 +53,21 @@ export async function readJson(
   throw new Refusal(`it is JSON${kind ? ` of the kind "${kind}"` : ""}, but no run that we know. ${KNOWN_FORMATS}`)
 }
 
-async function* decoded(bytes: AsyncIterable<Buffer>, encoding: string): AsyncIterable<string> {
+async function* decoded(bytes: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding)
   for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true })
+}
+
+/** The first character that is not white space, and the text from the piece that holds it. */
+async function peek(pieces: AsyncGenerator<string>) {
+  let next = await pieces.next()
+  while (!next.done && next.value.trimStart() === "") next = await pieces.next()
+  const piece: string = next.value ?? ""
+  async function* text(): AsyncIterable<string> {
+    yield piece
+    yield* pieces
+  }
+  return { first: piece.trimStart()[0], text: text() }
 }
 
 /** `bytes` is read to its end. The zip and XML libraries are loaded only for a file that needs them. */
@@ -71,10 +83,9 @@ async function readContent(
     await finished(Readable.from(bytes).resume())
     return draft
   }
-  const encoding = encodingOf(start)
-  const first = new TextDecoder(encoding).decode(start).trimStart()[0] ?? "{"
-  if (first === "<") return (await import("./junit.js")).readJunit(decoded(bytes, encoding), file, options)
-  if ("{[".includes(first)) return readJson(decoded(bytes, encoding), file, options)
+  const { first = "{", text } = await peek(decoded(bytes, encodingOf(start)))
+  if (first === "<") return (await import("./junit.js")).readJunit(text, file, options)
+  if ("{[".includes(first)) return readJson(text, file, options)
   throw new Refusal(`it is no results file that we know. ${KNOWN_FORMATS}`)
 }
 

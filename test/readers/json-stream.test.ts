@@ -84,3 +84,8 @@ it.each([
 it("quotes no text from broken JSON, which could hold a secret", () => {
   expect(() => stream(['{"key": hunter2}'])).toThrow(/^(?!.*hunter).*not valid JSON/s)
 })
+
+it.each(["{}{}", "{},,{}", ",{}", "{},", ","])("refuses the items [%s], as JSON.parse does", (items) => {
+  for (const chunks of everySplit(`{"evals":[${items}]}`))
+    expect(() => stream(chunks)).toThrow(/unexpected .* at line 1/)
+})

@@ -158,3 +158,7 @@ describe("import --merge", () => {
     ])
   })
 })
+
+it.each([2000, 600_000])("knows XML after %i characters of white space", async (length) => {
+  expect(outcomes(await read("\n".repeat(length) + report("all", suite("s", test("a")))))).toEqual(["s > a: pass"])
+})
