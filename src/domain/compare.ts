@@ -6,7 +6,7 @@ import { type Pair, type Pairing, pairCells, pairEvals } from "./pairing.js"
 import { attemptsOf, type Cell, type Eval, evalOutcome, isGated, passRate, type Run } from "./run.js"
 import { stackChanges } from "./stack.js"
 import { median, quartiles } from "./statistics.js"
-import { byText } from "./text.js"
+import { byText, listed, oneLine } from "./text.js"
 
 const PART_LABELS: Readonly<Record<string, string>> = {
   harness: "harness config",
@@ -147,3 +147,20 @@ export function importance({ status, moved, head }: CompareRow): number {
 }
 
 export const kindOf = ({ status, moved }: CompareRow): string => (moved ? `${status} ${moved}` : status)
+
+/** A dataset without ids is numbered by position, so after an insertion each number names another question. */
+export function renumbering(evals: ReadonlyArray<ComparedEval>): Array<string> {
+  const ids = evals
+    .filter(
+      ({ row, pair }) =>
+        pair &&
+        /\/\d+$/.test(row.id) &&
+        sourceChanges(pair[0].sources, pair[1].sources).some(({ path }) => path === "input")
+    )
+    .map(({ row }) => oneLine(row.id, 80))
+  return ids.length > 0
+    ? [
+        `These evals are matched by number, but their inputs differ, so they may be different questions: ${listed(ids, 3)}. Give the dataset's samples ids of their own.`
+      ]
+    : []
+}

@@ -1,4 +1,6 @@
 import { expect, it } from "vitest"
+import { archive, log, sample } from "../support/inspect.js"
+import { tempProject } from "../support/project.js"
 import { at, bytesOf, CELL, many, recordOf, reevalProject, SCRATCH } from "../support/reeval.js"
 import { runId } from "../support/runs.js"
 
@@ -119,4 +121,13 @@ it("drops perCell first and worse rows last to fit its budget", async () => {
   expect(result.rows.slice(-2).map(({ id }) => id)).toEqual(["broke", "worse"])
   expect([result.rows.some((row) => row.perCell), result.cut]).toEqual([false, expect.stringContaining("of 202 rows")])
   expect((await call("compare", { limit: 202 })).rows.filter((row) => row.perCell)).toHaveLength(202)
+})
+
+it("warns where a sample's number names another input than before", async () => {
+  const project = tempProject()
+  const edited = { input: "Another question" }
+  const later = { eval: { eval_id: "eval-2", run_id: "command-2", created: "2026-03-02T10:00:00Z" } }
+  project.write("logs/a.eval", archive(log([sample(1), sample(2), sample("named")])))
+  project.write("logs/b.eval", archive(log([sample(1), sample(2, "C", edited), sample("named", "C", edited)], later)))
+  expect((await project.call("compare")).warnings).toEqual([expect.stringMatching(/matched by number.*: quiz\/2\. /)])
 })

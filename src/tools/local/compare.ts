@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { type CompareOutput, type CompareRow, contracts } from "../../../generated/local-tools.js"
 import { groupBy, sortBy } from "../../domain/collections.js"
-import { type ComparedEval, compareRuns, importance, kindOf, perCell } from "../../domain/compare.js"
+import { type ComparedEval, compareRuns, importance, kindOf, perCell, renumbering } from "../../domain/compare.js"
 import { clipStrings, containsIgnoringCase } from "../../domain/text.js"
 import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
@@ -68,6 +68,7 @@ export const compare = defineTool(contracts.compare, ({ all, filter, offset, lim
         base && base.suite !== head.suite
           ? [`These runs belong to different suites, "${base.suite}" and "${head.suite}".`]
           : []
+      const cautions = [...warnings, ...mixed, ...renumbering(matching)]
       return answer(
         all ? matching : matching.filter(({ row }) => row.status !== "same"),
         { offset, limit },
@@ -81,7 +82,7 @@ export const compare = defineTool(contracts.compare, ({ all, filter, offset, lim
           note: base
             ? undefined
             : "This suite has no earlier recorded, complete run. Pass base to compare with any other.",
-          warnings: unlessEmpty([...warnings, ...mixed]),
+          warnings: unlessEmpty(cautions),
           cut
         })
       )
