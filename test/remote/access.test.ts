@@ -3,6 +3,7 @@ import { assert, beforeAll, it } from "vitest"
 import { SCOPES } from "../../src/auth/scopes.js"
 import { projectSurface, remoteSurface } from "../../src/tools/remote/index.js"
 import { mcpRoutes } from "../../src/transport/remote/mcp-routes.js"
+import { oauthRoutes } from "../../src/transport/remote/oauth-routes.js"
 import { publicRoutes } from "../../src/transport/remote/public-routes.js"
 import { toolApiRoutes } from "../../src/transport/remote/tool-api-routes.js"
 import { writeRoutes } from "../../src/transport/remote/write-routes.js"
@@ -58,6 +59,15 @@ it("knows every route that needs a token", async () => {
   ])
   const mcp = await Effect.runPromise(Effect.provide(Effect.scoped(mcpRoutes), Logger.remove(Logger.defaultLogger)))
   assert.sameMembers(routesOf(mcp), ["* /api/mcp", "* /api/mcp/docs", "* /api/mcp/projects/:key"])
+})
+
+it("knows every route of the authorization server, which test/oauth/ tries", async () => {
+  assert.sameMembers(routesOf(await Effect.runPromise(oauthRoutes)), [
+    "GET /.well-known/oauth-authorization-server",
+    "GET /.well-known/openid-configuration",
+    "* /oauth/interaction/:uid",
+    "* /oauth/*"
+  ])
 })
 
 onEachCatalog((context) => {
@@ -168,7 +178,12 @@ onEachCatalog((context) => {
     )
     for (const { method, path } of publicRoutes.routes) {
       const { status, text } = await send(context.server.url + path.replace("*", "readme"), { method })
-      assert.equal(status, 200, path)
+      assert.equal(status, method === "OPTIONS" ? 204 : 200, path)
+      for (const secret of [PRIVATE, owner.name]) assert.notInclude(text, secret)
+    }
+    for (const { path } of (await Effect.runPromise(oauthRoutes)).routes) {
+      const { status, text } = await send(context.server.url + path.replace("*", "device"), { method: "GET" })
+      assert.equal(status, path.includes(":uid") ? 400 : 200, path)
       for (const secret of [PRIVATE, owner.name]) assert.notInclude(text, secret)
     }
   })

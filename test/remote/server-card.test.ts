@@ -25,3 +25,20 @@ it("publishes a card that leads to the live server, and grants nothing", async (
   expect((await send(url, modern("server/discover"))).json().result.supportedVersions).toContain(newest)
   expect((await send(url, modern("tools/call", { name: "project.inspect", arguments: {} }))).status).toBe(401)
 })
+
+it("lets another site's page read the card, and nothing else", async () => {
+  const server = await testServer()
+  onTestFinished(server.close)
+  const accept = "application/mcp-server-card+json"
+  const fromPage = (method, path, more) =>
+    send(server.url + path, { method, headers: { origin: "https://directory.example", accept, ...more } })
+  const open = { "access-control-allow-origin": "*", "access-control-allow-methods": "GET" }
+
+  for (const path of ["/.well-known/mcp/server-card.json", "/api/mcp/server-card"]) {
+    expect(await fromPage("GET", path)).toMatchObject({ status: 200, headers: { ...open, "content-type": accept } })
+    expect(await fromPage("OPTIONS", path)).toMatchObject({ status: 204, headers: open })
+    expect((await fromPage("GET", path, { host: "rebound.example" })).status).toBe(403)
+  }
+  for (const path of ["/api/mcp", "/api/mcp/docs", "/api/mcp/tools", "/oauth/token"])
+    expect((await fromPage("POST", path)).status, path).toBe(403)
+})

@@ -9,7 +9,7 @@ import { readText } from "../../records/files.js"
 import { pageNamed } from "../../tools/docs/pages.js"
 import { apiError } from "./api-response.js"
 import { RESOURCE_METADATA } from "./challenge.js"
-import { serverCard } from "./server-card.js"
+import { CARD_PATHS, cardPreflight, serverCard } from "./server-card.js"
 
 /** What anyone may read. None of it names an organization. */
 
@@ -47,13 +47,19 @@ const docsPage = Effect.flatMap(HttpRouter.params, ({ "*": slug = "" }) => {
     : apiError(404, "NOT_FOUND", "There is no such page. The documentation server at /api/mcp/docs lists them.")
 })
 
+const cardRoutes = HttpRouter.fromIterable(
+  CARD_PATHS.flatMap((path) => [
+    HttpRouter.makeRoute("GET", path, serverCard),
+    HttpRouter.makeRoute("OPTIONS", path, cardPreflight)
+  ])
+)
+
 export const publicRoutes = HttpRouter.empty.pipe(
   HttpRouter.get(PROBES.live, HttpServerResponse.unsafeJson({ status: "ok" })),
   HttpRouter.get(PROBES.ready, ready),
   HttpRouter.get(RESOURCE_METADATA, resourceMetadata),
   HttpRouter.get(`${RESOURCE_METADATA}/api/mcp`, resourceMetadata),
-  HttpRouter.get("/.well-known/mcp/server-card.json", serverCard),
-  HttpRouter.get("/api/mcp/server-card", serverCard),
+  HttpRouter.concat(cardRoutes),
   HttpRouter.get("/schemas/decision.schema.json", decisionSchema),
   HttpRouter.get("/docs/*", docsPage)
 )

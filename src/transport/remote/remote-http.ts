@@ -12,6 +12,7 @@ import { apiError, requestIdOf } from "./api-response.js"
 import { mcpRoutes } from "./mcp-routes.js"
 import { oauthRoutes } from "./oauth-routes.js"
 import { PROBES, publicRoutes } from "./public-routes.js"
+import { CARD_PATHS } from "./server-card.js"
 import { toolApiRoutes } from "./tool-api-routes.js"
 import { writeRoutes } from "./write-routes.js"
 
@@ -60,12 +61,12 @@ export const remoteHttp = Effect.fnUntraced(function* (address: Address) {
   )
   const foreign = originGuard([yield* PublicUrl, ...ownOrigins(address)])
   const probes: ReadonlyArray<string> = Object.values(PROBES)
+  const cards: ReadonlyArray<string> = CARD_PATHS
 
   const app = Effect.gen(function* () {
-    // A load balancer probes by whatever address it has.
-    const reason = probes.includes(yield* noteRequest)
-      ? undefined
-      : foreign((yield* HttpServerRequest.HttpServerRequest).headers)
+    const [path, { headers }] = [yield* noteRequest, yield* HttpServerRequest.HttpServerRequest]
+    // A load balancer probes by whatever address it has, and any site's page may read the card.
+    const reason = probes.includes(path) ? undefined : foreign(cards.includes(path) ? { host: headers.host } : headers)
     return reason ? refusal(403, reason) : yield* routes
   })
   yield* serveApp(address, lastResort(app))
