@@ -50,12 +50,14 @@ const historyFrom = Effect.fnUntraced(function* (configs: ReadonlyArray<string>)
   if (!config) return { dir: DEFAULT_HISTORY }
   if (rival)
     return yield* invalid(
-      `Both ${basename(config)} and ${basename(rival)} are here. Pass --config with the one that reeval uses.`
+      `Both ${basename(config)} and ${basename(rival)} are here. Name the one that reeval uses, with --config (config in the SDK).`
     )
   return yield* Effect.tryPromise({
     try: () => reevalHistory(config),
     catch: (error) =>
-      invalid(`${basename(config)} could not be read (${messageOf(error)}). Mend it, or pass --history-dir.`)
+      invalid(
+        `${basename(config)} could not be read (${messageOf(error)}). Mend it, or pass --history-dir (historyDir in the SDK).`
+      )
   })
 })
 
@@ -68,7 +70,7 @@ export const locateProject = Effect.fnUntraced(function* ({ project, config, his
 
   const root = yield* Effect.try({
     try: () => resolve(project ?? (config ? dirname(config) : nearestProject(process.cwd()))),
-    catch: (error) => invalid(`Could not look for the project (${messageOf(error)}). Pass --project.`)
+    catch: (error) => invalid(`Could not look for the project (${messageOf(error)}). Pass the project's folder.`)
   })
   const isOurs = config?.toLowerCase().endsWith(".json")
   const configFile = config && isOurs ? resolve(config) : join(root, CONFIG_FILE)

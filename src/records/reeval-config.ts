@@ -94,6 +94,6 @@ export async function reevalHistory(configPath: string): Promise<{ readonly dir:
   const key = dir === null ? "history.dir" : "include"
   return {
     dir: fallback,
-    warning: `${basename(configPath)} computes ${key}, and evalwitness never runs a config, so it looks in ${fallback}. If the runs are elsewhere, pass --history-dir.`
+    warning: `${basename(configPath)} computes ${key}, and evalwitness never runs a config, so it looks in ${fallback}. If the runs are elsewhere, pass --history-dir (historyDir in the SDK).`
   }
 }
