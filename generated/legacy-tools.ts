@@ -1,6 +1,7 @@
 // Written by `npm run generate`. Edit schema/ or scripts/generator/ instead.
 import * as Schema from "effect/Schema"
 import * as K from "./keywords.js"
+import { Cut } from "./common.js"
 
 export interface LegacyTestCase {
   readonly id: number
@@ -75,6 +76,7 @@ export interface EvalGetOutput {
   readonly updatedAt: string
   readonly testCases: ReadonlyArray<LegacyTestCase>
   readonly runs: ReadonlyArray<LegacyRun>
+  readonly cut?: Cut | undefined
 }
 
 export const EvalGetOutput: Schema.Schema<EvalGetOutput> = K.struct("preserve", {
@@ -90,7 +92,8 @@ export const EvalGetOutput: Schema.Schema<EvalGetOutput> = K.struct("preserve", 
   createdAt: K.anyText,
   updatedAt: K.anyText,
   testCases: K.list(LegacyTestCase),
-  runs: K.list(LegacyRun)
+  runs: K.list(LegacyRun),
+  cut: Schema.optional(Cut)
 })
 
 export interface LegacyEvaluation {
@@ -452,6 +455,10 @@ export const contracts = {
               "createdAt"
             ]
           }
+        },
+        cut: {
+          description: "Present when the result was shortened: what is missing and how to get it.",
+          type: "string"
         }
       },
       required: [

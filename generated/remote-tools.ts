@@ -333,6 +333,8 @@ export interface FailedCase {
     readonly name: string
     readonly message: string | null
   }>
+  /** Before failedChecks was cut. */
+  readonly failedCheckCount: number
   readonly change: "new_failure" | "still_failing" | "new_case" | null
 }
 
@@ -343,6 +345,7 @@ export const FailedCase: Schema.Schema<FailedCase> = K.struct("preserve", {
   outcome: K.oneOf("fail", "error"),
   passes: K.anyText,
   failedChecks: K.list(K.struct("preserve", { name: K.anyText, message: Schema.Union(K.anyText, K.nothing) })),
+  failedCheckCount: K.anyInteger,
   change: Schema.Union(K.oneOf("new_failure", "still_failing", "new_case"), K.nothing)
 })
 
@@ -353,6 +356,8 @@ export interface Lineage {
   readonly contentHash: string | null
   readonly importedAt: string
   readonly warnings: ReadonlyArray<string>
+  /** Before warnings was cut. */
+  readonly warningCount?: number | undefined
 }
 
 export const Lineage: Schema.Schema<Lineage> = K.struct("preserve", {
@@ -361,7 +366,8 @@ export const Lineage: Schema.Schema<Lineage> = K.struct("preserve", {
   fileName: Schema.Union(K.anyText, K.nothing),
   contentHash: Schema.Union(K.anyText, K.nothing),
   importedAt: K.anyText,
-  warnings: K.list(K.anyText)
+  warnings: K.list(K.anyText),
+  warningCount: Schema.optional(K.anyInteger)
 })
 
 export interface RunExplainInput {
@@ -1106,11 +1112,12 @@ export const contracts = {
                   required: ["name", "message"]
                 }
               },
+              failedCheckCount: { description: "Before failedChecks was cut.", type: "integer" },
               change: {
                 anyOf: [{ type: "string", enum: ["new_failure", "still_failing", "new_case"] }, { type: "null" }]
               }
             },
-            required: ["caseKey", "name", "slices", "outcome", "passes", "failedChecks", "change"]
+            required: ["caseKey", "name", "slices", "outcome", "passes", "failedChecks", "failedCheckCount", "change"]
           }
         },
         failedCaseCount: { type: "integer" },
@@ -1142,7 +1149,8 @@ export const contracts = {
                 fileName: { type: ["string", "null"] },
                 contentHash: { type: ["string", "null"] },
                 importedAt: { type: "string" },
-                warnings: { type: "array", items: { type: "string" } }
+                warnings: { type: "array", items: { type: "string" } },
+                warningCount: { description: "Before warnings was cut.", type: "integer" }
               },
               required: ["connectorKey", "sourceFormat", "fileName", "contentHash", "importedAt", "warnings"]
             },

@@ -1,7 +1,11 @@
 import Ajv from "ajv/dist/2020.js"
-import { assert, describe, expect, it } from "vitest"
+import { assert, expect, it } from "vitest"
 import { listBytes } from "../../scripts/support/tool-list.js"
+import { portableName } from "../../src/registry/Registry.js"
+import { docsSurface } from "../../src/tools/docs/index.js"
+import { readTools, writeTools } from "../../src/tools/legacy/tools.js"
 import { localSurface } from "../../src/tools/local/index.js"
+import { remoteSurface } from "../../src/tools/remote/index.js"
 
 const { tools, instructions } = localSurface("all")
 
@@ -11,32 +15,36 @@ function* subschemas(schema) {
     yield* subschemas(child)
 }
 
-describe.each(tools.map((tool) => [tool.name, tool]))(
-  "%s",
-  (name, { description, scope, inputSchema, outputSchema }) => {
-    it("keeps its contract", () =>
-      expect(`${JSON.stringify({ description, scope, inputSchema, outputSchema }, null, 1)}\n`).toMatchFileSnapshot(
-        `__snapshots__/${name}.json`
-      ))
-
-    it("fits every known client", () => {
-      assert.match(name, /^[a-z][a-z0-9_]{0,39}$/)
-      assert.isBelow(Buffer.byteLength(description), 2000)
-      assert.isBelow(JSON.stringify(inputSchema).length, 5000)
-      for (const schema of [inputSchema, outputSchema]) {
-        assert.isTrue(new Ajv().validateSchema(schema))
-        assert.equal(schema.type, "object")
-        assert.doesNotHaveAnyKeys(schema, ["anyOf", "oneOf", "allOf"])
-        assert.notMatch(JSON.stringify(schema), /"\$(ref|schema)"/)
-        for (const { type, items } of subschemas(schema)) if ([type].flat().includes("array")) assert.exists(items)
-      }
-      // Some clients show the model no default and no bound.
-      for (const property of Object.values(inputSchema.properties ?? {}))
-        for (const stated of [property.default, property.maximum])
-          if (stated !== undefined) assert.include(property.description, String(stated))
-    })
-  }
+const under = (folder, contracts) => contracts.map((contract) => [folder + contract.name, contract])
+const overMcp = [...under("", tools), ...under("remote/", remoteSurface.tools), ...under("docs/", docsSurface.tools)]
+const legacy = under(
+  "legacy/",
+  [...readTools, ...writeTools].map(({ contract }) => contract)
 )
+
+it.each([...overMcp, ...legacy])("%s keeps its contract", (path, { description, scope, inputSchema, outputSchema }) =>
+  expect(`${JSON.stringify({ description, scope, inputSchema, outputSchema }, null, 1)}\n`).toMatchFileSnapshot(
+    `__snapshots__/${path}.json`
+  )
+)
+
+it.each(overMcp)("%s fits every known client", (_, { name, description, inputSchema, outputSchema }) => {
+  assert.match(portableName(name), /^[a-z][a-z0-9_]{0,39}$/)
+  assert.isBelow(Buffer.byteLength(description), 2000)
+  assert.isBelow(JSON.stringify(inputSchema).length, 5000)
+  for (const schema of [inputSchema, outputSchema]) {
+    assert.isTrue(new Ajv().validateSchema(schema))
+    assert.equal(schema.type, "object")
+    assert.doesNotHaveAnyKeys(schema, ["anyOf", "oneOf", "allOf"])
+    assert.notMatch(JSON.stringify(schema), /"\$(ref|schema)"/)
+    for (const { type, items } of subschemas(schema)) if ([type].flat().includes("array")) assert.exists(items)
+  }
+  // Some clients show the model no default and no bound.
+  for (const property of Object.values(inputSchema.properties ?? {}))
+    for (const stated of [property.default, property.maximum])
+      if (stated !== undefined && stated !== Number.MAX_SAFE_INTEGER)
+        assert.include(property.description, String(stated))
+})
 
 it("keeps the tool list small, and core free of view tools", () => {
   const core = localSurface("core").tools

@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { assert, it } from "vitest"
+import { assert, it, onTestFinished } from "vitest"
 import { contracts } from "../../generated/legacy-tools.js"
 import { qualityScore } from "../../src/domain/quality-score.js"
 import { check } from "../../src/domain/schema-issues.js"
@@ -278,3 +278,17 @@ onEachCatalog(
   },
   { env: { EVALWITNESS_TOOL_API_WRITES: "true", SHOP_API_KEY: SECRET } }
 )
+
+it("clips test cases that would make eval.get huge, and says so", async () => {
+  const server = await testServer()
+  onTestFinished(server.close)
+  const team = await teamOn(server)
+  const long = { attempts: [attemptOf("p", { input: "word ".repeat(25_000) })] }
+  const { evaluationId } = await team.push(
+    runOf(1, Object.fromEntries(Array.from({ length: 20 }, (_, n) => [n, long])))
+  )
+  const { testCases, cut } = await team.use("eval.get", { evaluationId })
+  assert.lengthOf(testCases, 20)
+  assert.equal(testCases[0].input, `${"word ".repeat(200)}… (124000 more characters)`)
+  assert.include(cut, "clipped")
+})

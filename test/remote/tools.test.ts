@@ -150,6 +150,16 @@ onEachCatalog((context) => {
     assert.include(explained.cut, "120")
   })
 
+  it("gives the totals of the failed checks and importer warnings that it shortens", async () => {
+    const five = [..."abcde"]
+    const attempts = [attemptOf("f", { assertions: five.map((label) => ({ label, status: "fail" })) })]
+    const { call, ids } = await teamWith(runOf(1, { a: { attempts } }, { origin: { warnings: five } }))
+    expect(await call("run.explain", { runId: ids[0] })).toMatchObject({
+      failedCases: [{ failedChecks: { length: 3 }, failedCheckCount: 5 }],
+      lineage: { warnings: ["a", "b", "c"], warningCount: 5 }
+    })
+  })
+
   it("shows a baseline that was moved to get a green result", async () => {
     const { call, api, ids, evaluationId } = await teamWith(
       runOf(1, { a: "p", b: "p", hard: "f", guard: safety("p") }),

@@ -61,7 +61,8 @@ function factsOf(run: Run, { connectorKey }: Upload): RunFacts {
       fileName: origin?.file ? oneLine(origin.file.replace(/^.*[\\/]/s, ""), 200) : null,
       contentHash: origin?.sha256 ?? null,
       importedAt: now(),
-      warnings: (origin?.warnings ?? []).slice(0, 3).map((warning) => oneLine(warning, 200))
+      warnings: (origin?.warnings ?? []).slice(0, 3).map((warning) => oneLine(warning, 200)),
+      warningCount: origin?.warnings?.length ?? 0
     }
   }
 }

@@ -2,6 +2,8 @@ import * as Effect from "effect/Effect"
 import { contracts, type LegacyTestCase } from "../../../generated/legacy-tools.js"
 import { sha256 } from "../../domain/identity.js"
 import type { Eval } from "../../domain/run.js"
+import { Masking } from "../../domain/settings.js"
+import { clipStrings } from "../../domain/text.js"
 import { type CatalogRun, countRuns, listRuns } from "../../records/catalog/runs.js"
 import type { Suite } from "../../records/catalog/suites.js"
 import { listTestCases } from "../../records/catalog/test-cases.js"
@@ -14,6 +16,8 @@ import { defineLegacyTool } from "./legacy-tool.js"
 
 const MOST_CASES = 100
 const MOST_RUNS = 10
+const MOST_CASE_BYTES = 2_000_000
+const CLIPPED_LENGTH = 1000
 
 /** The same in every run, above any declared case's id, and exact as a JSON number. */
 const caseId = (suiteId: number, key: string): number =>
@@ -43,15 +47,27 @@ const recordedCases = Effect.fnUntraced(function* ({ organizationId, id: suiteId
   return (yield* inProjectIndex(projectId, evals)).map((evaluation) => recordedCase(run, evaluation))
 })
 
+function bounded(testCases: ReadonlyArray<LegacyTestCase>) {
+  if (Buffer.byteLength(JSON.stringify(testCases)) <= MOST_CASE_BYTES) return { testCases }
+  return {
+    testCases: clipStrings(testCases, CLIPPED_LENGTH).map((testCase) =>
+      JSON.stringify(testCase.metadata).length > CLIPPED_LENGTH ? { ...testCase, metadata: null } : testCase
+    ),
+    cut: `The test cases take over ${MOST_CASE_BYTES} bytes, so texts are clipped to ${CLIPPED_LENGTH} characters and longer metadata is left out.`
+  }
+}
+
 export const evalGet = defineLegacyTool(
   contracts["eval.get"],
   Effect.fnUntraced(function* ({ evaluationId }) {
     const suite = yield* callersSuite(evaluationId)
     const declared = yield* listTestCases(suite.id, MOST_CASES)
     const runs = yield* listRuns({ organizationId: suite.organizationId, suiteId: suite.id }, MOST_RUNS)
+    const recorded = yield* recordedCases(suite, MOST_CASES - declared.length)
     return {
       ...legacyEvaluation(suite),
-      testCases: [...declared, ...(yield* recordedCases(suite, MOST_CASES - declared.length))],
+      // Masked first, so that no clip leaves half a secret.
+      ...bounded((yield* Masking).value([...declared, ...recorded])),
       runs: runs.map((run) => legacyRun(suite, run))
     }
   })

@@ -38,6 +38,7 @@ export function failedCases(
         name: oneLine(label, 80),
         message: message ? oneLine(message, MESSAGE_LENGTH) : null
       })).slice(0, CHECKS_SHOWN),
+      failedCheckCount: checks.size,
       change: base && pair ? caseChange(...pair) : null
     }
   })

@@ -74,7 +74,7 @@ export const runExplain = defineTool(
           ...showing(clipStrings(page.slice(0, 1).map(withOneCheck), 80), withFewerSlices(draft.decision, n)),
           explanation: clip(draft.explanation, 600),
           warnings: draft.warnings.slice(0, 2).map((warning) => clip(warning, 120)),
-          cut: `Shows one of ${cases.length} failed cases and up to ${n} protected slices. Pass a limit for all.`
+          cut: `Shows ${Math.min(1, cases.length)} of ${cases.length} failed cases, up to 2 of ${draft.warnings.length} warnings and up to ${n} protected slices. Pass a limit for more.`
         })
         return {
           whole: showing(page),
