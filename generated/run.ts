@@ -803,6 +803,8 @@ export interface RunRecord {
   readonly format?: string | undefined
   /** The run's title. */
   readonly name?: string | undefined
+  /** The run's own labels. They make no slices. */
+  readonly tags?: ReadonlyArray<string> | undefined
   /** complete (the default), interrupted, budget or running. */
   readonly status?: string | undefined
   /** ISO 8601. */
@@ -851,6 +853,7 @@ export const RunRecord: Schema.Schema<RunRecord> = K.struct("preserve", {
   suite: Schema.optional(K.text({ minLength: 1 })),
   format: Schema.optional(K.anyText),
   name: Schema.optional(K.anyText),
+  tags: Schema.optional(K.list(K.anyText)),
   status: Schema.optional(K.anyText),
   startedAt: Schema.optional(K.anyText),
   endedAt: Schema.optional(Schema.Union(K.anyText, K.nothing)),

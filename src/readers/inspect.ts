@@ -6,7 +6,7 @@ import { digest, digestOfValue } from "../domain/identity.js"
 import { asAmount, asArray, asObject, asText, type JsonObject } from "../domain/loose-json.js"
 import type { Draft } from "../domain/run.js"
 import { listed, plural, printable } from "../domain/text.js"
-import { isoTime, keptText } from "./content.js"
+import { isoTime, keptText, tagsOf } from "./content.js"
 import { namedScores, readAttempt } from "./inspect-attempt.js"
 import { readSample, type Sample } from "./inspect-sample.js"
 import { labelOf } from "./inspect-scores.js"
@@ -114,10 +114,12 @@ export function readLog(
   const endedAt = isoTime(stats.completed_at) ?? null
   const commandId = asText(spec.run_id)
   const runnerId = asText(spec.eval_id) ?? asText(present([commandId, asText(spec.task_id)]).join("/"))
+  const tags = [...present(asArray(spec.tags).map(asText)), ...tagsOf(spec.metadata)]
   const finished = header.status === "success" && samples.length > 0
   return completeRun({
     format: "inspect",
     name: setup.task,
+    tags: tags.length > 0 ? tags : undefined,
     status: header.status === "started" ? "running" : finished ? "complete" : "interrupted",
     startedAt,
     endedAt,

@@ -56,6 +56,15 @@ export function readTest(test: JsonObject): Test {
   }
 }
 
+const RUNTIME_VARS = new Set(["_conversation", "__evalId", "__evalStepId", "__repeatIndex"])
+
+/** promptfoo adds earlier answers to a row's variables (`_conversation`, `storeOutputAs`). They are no part of the test. */
+export function digestOfVars(vars: unknown, declared: unknown = vars): string {
+  if (!isObject(vars)) return digestOfValue(vars)
+  const isOwn = (name: string): boolean => !RUNTIME_VARS.has(name) && (!isObject(declared) || name in declared)
+  return digestOfValue(Object.fromEntries(Object.entries(vars).filter(([name]) => isOwn(name))))
+}
+
 /** An assert-set is listed with its children inside it and again beside it, so only those beside it count. */
 function componentsOf(grading: JsonObject): Array<JsonObject> {
   const components = asObjects(grading.componentResults).filter(
@@ -160,6 +169,7 @@ function readRow(row: JsonObject, sameTest: Row | undefined): Row {
   const input = keptText(prompt.raw)
   const transcript = transcriptOf(input, response.output)
   const judgements = present(components.map(readJudgement))
+  const declared = asObject(row.testCase).vars
   const providerId = asText(provider.id) ?? "provider"
   return {
     rowId: asText(row.id),
@@ -169,7 +179,7 @@ function readRow(row: JsonObject, sameTest: Row | undefined): Row {
     provider: asText(provider.label) ?? providerId,
     providerId,
     promptLabel: keptText(prompt.label ?? prompt.display),
-    vars: sameTest?.vars ?? digestOfValue(row.vars ?? asObject(row.testCase).vars),
+    vars: sameTest?.vars ?? digestOfVars(row.vars ?? declared, declared),
     test: sameTest?.test ?? (isObject(row.testCase) ? readTest(row.testCase) : undefined),
     attempt: {
       outcome,

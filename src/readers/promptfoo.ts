@@ -5,8 +5,8 @@ import { digest, digestOfValue } from "../domain/identity.js"
 import { asAmount, asObject, asObjects, asText, isObject, type JsonObject } from "../domain/loose-json.js"
 import type { Draft } from "../domain/run.js"
 import { oneLine } from "../domain/text.js"
-import { isoTime, keptText } from "./content.js"
-import { isRow, type Row, readTest, recoverTemplate, rowReader, type Test } from "./promptfoo-row.js"
+import { isoTime, keptText, tagsOf } from "./content.js"
+import { digestOfVars, isRow, type Row, readTest, recoverTemplate, rowReader, type Test } from "./promptfoo-row.js"
 import { type FileFacts, type JsonReader, Refusal } from "./reader.js"
 
 /** promptfoo's JSON (versions 2 and 3) and JSON Lines. */
@@ -137,6 +137,7 @@ function readRun(collected: Collected, document: JsonObject, file: FileFacts): D
   return completeRun({
     format: "promptfoo",
     name: asText(keptText(config.description)),
+    tags: isObject(config.tags) ? tagsOf(config.tags) : undefined,
     startedAt: startedAt ?? file.modifiedAt,
     durationMs: asAmount(asObject(results.stats).durationMs) ?? null,
     stack: { judge: { model: judges.join(", ") || null } },
@@ -177,7 +178,7 @@ export function promptfooReader(): JsonReader {
   }
   const takeTableRow = (tableRow: unknown): boolean => {
     const test = asObject(asObject(tableRow).test)
-    collected.testsByVars.set(digestOfValue(test.vars), readTest(test))
+    collected.testsByVars.set(digestOfVars(test.vars), readTest(test))
     return true
   }
 

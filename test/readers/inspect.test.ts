@@ -267,3 +267,8 @@ describe("bad input", () => {
     }
   })
 })
+
+it("keeps the run's tags and metadata", async () => {
+  const run = await read(log([sample(1)], { eval: { tags: ["nightly"], metadata: { team: "search" } } }))
+  expect(run.tags).toEqual(["nightly", "team:search"])
+})

@@ -182,3 +182,18 @@ it.each([
 
 it("names the limit that a large file passes", async () =>
   expect(await refusalOf(version3(MIXED), { maxFileBytes: 1024 })).toMatch(/limit of 1 KB.*limits\.maxFileBytes/))
+
+it.each(["_conversation", "storedOutput", "__evalStepId"])(
+  "knows a test whatever promptfoo put in %s",
+  async (name) => {
+    const after = (answer) => ({ ...row(), vars: { ...row().vars, [name]: answer } })
+    const [plain] = await evalsOf([row()])
+    expect(await evalsOf([after("Yes"), after("No")])).toMatchObject([
+      { key: "refund", fingerprint: plain.fingerprint, attempts: { length: 2 } }
+    ])
+  }
+)
+
+it("keeps the run's tags", async () => {
+  expect((await read(version3([row()], { config: { tags: { env: "ci" } } }))).tags).toEqual(["env:ci"])
+})
