@@ -16,6 +16,8 @@ import { runId, runOf } from "../support/runs.js"
 const PRIVATE = "confidential"
 const ABSENT = { project: "absent", evaluation: 999, run: 999, source: runId(9) }
 
+const runResources = projectSurface.resources.filter(({ template }) => template)
+
 const routesOf = ({ routes }) => Array.from(routes, ({ method, path }) => `${method} ${path}`)
 
 /** A call that names the ids in every way that the tool takes them. */
@@ -130,11 +132,12 @@ onEachCatalog((context) => {
   it("keeps every tool, resource and list of a project to its organization", async () => {
     for (const [method, params = {}, scope = "runs:read"] of [
       ...projectSurface.tools.map(({ name, scope }) => ["tools/call", { name }, scope ?? "none"]),
-      ...projectSurface.resources.map(({ template, scope }) => [
+      ...runResources.map(({ template, scope }) => [
         "resources/read",
         { uri: uriFor(template, owned) },
         scope ?? "none"
       ]),
+      ["resources/read", { uri: "ui://evalgate/run-evidence.html" }],
       ...["server/discover", "tools/list", "resources/list"].map((method) => [method])
     ]) {
       const { foreign, own } = await assertClosed(scope, (ids) => [
@@ -153,7 +156,7 @@ onEachCatalog((context) => {
       (await stranger.call("query", { sql: "SELECT count(*) AS n, sum(fail) AS failed FROM runs" }, path)).rows,
       [{ n: 1, failed: 0 }]
     )
-    for (const { template } of projectSurface.resources) {
+    for (const { template } of runResources) {
       const reply = await send(
         context.server.url + path,
         modern("resources/read", { uri: uriFor(template, owned) }, bearer(stranger.token))
