@@ -51,7 +51,7 @@ export interface BaselineLineageInput {
 export const BaselineLineageInput: Schema.Schema<BaselineLineageInput> = K.struct("error", {
   evaluationId: Schema.Union(
     K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
-    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+    K.text({ pattern: "^[1-9]\\d{0,15}$" })
   ),
   limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 })),
   cursor: Schema.optional(K.anyText)
@@ -382,12 +382,12 @@ export interface RunExplainInput {
 export const RunExplainInput: Schema.Schema<RunExplainInput> = K.struct("error", {
   runId: Schema.Union(
     K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
-    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+    K.text({ pattern: "^[1-9]\\d{0,15}$" })
   ),
   baselineRunId: Schema.optional(
     Schema.Union(
       K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
-      K.text({ pattern: "^[1-9]\\d{0,14}$" })
+      K.text({ pattern: "^[1-9]\\d{0,15}$" })
     )
   ),
   limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 }))
@@ -520,7 +520,7 @@ export interface RunsListInput {
 export const RunsListInput: Schema.Schema<RunsListInput> = K.struct("error", {
   evaluationId: Schema.Union(
     K.number({ integer: true, minimum: 1, maximum: 9007199254740991 }),
-    K.text({ pattern: "^[1-9]\\d{0,14}$" })
+    K.text({ pattern: "^[1-9]\\d{0,15}$" })
   ),
   limit: Schema.optional(K.number({ integer: true, minimum: 1, maximum: 50 })),
   cursor: Schema.optional(K.anyText),
@@ -563,7 +563,7 @@ export const contracts = {
           type: ["integer", "string"],
           minimum: 1,
           maximum: 9007199254740991,
-          pattern: "^[1-9]\\d{0,14}$"
+          pattern: "^[1-9]\\d{0,15}$"
         },
         limit: { description: "1 to 50 (default 20).", type: "integer", minimum: 1, maximum: 50, default: 20 },
         cursor: { description: "The previous page's nextCursor.", type: "string" }
@@ -988,14 +988,14 @@ export const contracts = {
           type: ["integer", "string"],
           minimum: 1,
           maximum: 9007199254740991,
-          pattern: "^[1-9]\\d{0,14}$"
+          pattern: "^[1-9]\\d{0,15}$"
         },
         baselineRunId: {
           description: "A run of the same evaluation. Default: the accepted baseline, else the nearest earlier run.",
           type: ["integer", "string"],
           minimum: 1,
           maximum: 9007199254740991,
-          pattern: "^[1-9]\\d{0,14}$"
+          pattern: "^[1-9]\\d{0,15}$"
         },
         limit: {
           description: "Failed cases, 1 to 50 (default 20).",
@@ -1803,7 +1803,7 @@ export const contracts = {
           type: ["integer", "string"],
           minimum: 1,
           maximum: 9007199254740991,
-          pattern: "^[1-9]\\d{0,14}$"
+          pattern: "^[1-9]\\d{0,15}$"
         },
         limit: { description: "1 to 50 (default 20).", type: "integer", minimum: 1, maximum: 50, default: 20 },
         cursor: { description: "The previous page's nextCursor.", type: "string" },

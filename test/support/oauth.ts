@@ -47,7 +47,7 @@ export async function register(origin, metadata) {
   ).json()
 }
 
-export const signIn = (visit, page, { email }, password = PASSWORD) =>
+export const signIn = (visit, page, { email, password: own = PASSWORD }, password = own) =>
   visit(page.url, { action: "sign-in", email, password })
 
 export const approve = (visit, page, { id }, headers) =>

@@ -38,7 +38,7 @@ const connectorSteps = ({ title }: Client, { url }: Endpoint): string =>
 export const connect = Command.make(
   "connect",
   {
-    client: argument("client", `One of ${CLIENT_NAMES}.`),
+    client: argument("CLIENT", `One of ${CLIENT_NAMES}.`),
     url: textFlag("url", "URL", "A remote server: its origin, or one of its MCP endpoints. Default: this project."),
     tokenVariable: textFlag("token-variable", "NAME", "With --url: the variable that holds a key. Default: sign in."),
     name: textFlag("name", "NAME", "The entry's name, to keep several. Default: evalwitness."),

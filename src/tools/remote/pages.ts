@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { cursorFor, positionIn } from "../cursor.js"
 
-export const TOOLS_PAGE = "/docs/remote-server"
+export const TOOLS_PAGE = "/docs/tools"
 
 const DEFAULT_LIMIT = 20
 

@@ -2,6 +2,7 @@ import * as HttpRouter from "@effect/platform/HttpRouter"
 import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Effect from "effect/Effect"
+import { READ_SCOPES } from "../../auth/scopes.js"
 import { type Failure, Forbidden, Unauthorized } from "../../domain/errors.js"
 import { Limits, PublicUrl } from "../../domain/settings.js"
 import { findProject } from "../../records/catalog/projects.js"
@@ -32,7 +33,7 @@ export const mcpRoutes = Effect.gen(function* () {
     yield* endpointFor(projectSurface)
   ]
 
-  const refused = (scope?: string) => (failure: Failure) =>
+  const refused = (scope: string) => (failure: Failure) =>
     failure._tag === "Unauthorized" || failure._tag === "Forbidden"
       ? challenged(challenge, failure, scope)
       : refusal(failure._tag === "NotFound" ? 404 : 503, failure.message)
@@ -57,7 +58,7 @@ export const mcpRoutes = Effect.gen(function* () {
   })
 
   return HttpRouter.empty.pipe(
-    HttpRouter.all("/api/mcp", Effect.catchAll(productRoute, refused())),
+    HttpRouter.all("/api/mcp", Effect.catchAll(productRoute, refused(READ_SCOPES.join(" ")))),
     HttpRouter.all("/api/mcp/docs", docsRoute),
     HttpRouter.all("/api/mcp/projects/:key", Effect.catchAll(projectRoute, refused(PROJECT_SCOPE))),
     // The SDK marks its event streams no-cache, which still lets a proxy store them.

@@ -50,15 +50,13 @@ const lastResort = <E, R>(app: HttpApp.Default<E, R>) =>
         )
   )
 
+export const remoteRoutes = Effect.gen(function* () {
+  return HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, yield* oauthRoutes, yield* toolApiRoutes, writeRoutes)
+})
+
 /** Serves every route of the remote server for as long as the scope lasts. */
 export const remoteHttp = Effect.fnUntraced(function* (address: Address) {
-  const routes = HttpRouter.concatAll(
-    publicRoutes,
-    yield* mcpRoutes,
-    yield* oauthRoutes,
-    yield* toolApiRoutes,
-    writeRoutes
-  )
+  const routes = yield* remoteRoutes
   const foreign = originGuard([yield* PublicUrl, ...ownOrigins(address)])
   const probes: ReadonlyArray<string> = Object.values(PROBES)
   const cards: ReadonlyArray<string> = CARD_PATHS

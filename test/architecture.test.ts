@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs"
+import { dirname, join, sep } from "node:path"
+import { assert, it } from "vitest"
+
+const documented = Array.from(readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm), ([, folder]) => folder)
+
+const imports = readdirSync("src", { recursive: true })
+  .filter((file) => file.endsWith(".ts") && file.includes(sep))
+  .flatMap((file) =>
+    Array.from(readFileSync(join("src", file), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g), ([, target]) => ({
+      file,
+      from: file.split(sep)[0],
+      to: target.startsWith(".") ? join(dirname(file), target).split(sep)[0] : target
+    }))
+  )
+
+it("has the folders that the architecture page lists, each importing only those above it", () => {
+  assert.sameMembers([...new Set(imports.map(({ from }) => from))], documented)
+  assert.deepEqual(imports.filter(({ from, to }) => documented.indexOf(to) > documented.indexOf(from)), [])
+})
+
+it("imports the MCP SDK only in transport/", () => {
+  assert.deepEqual(imports.filter(({ from, to }) => to.startsWith("@modelcontextprotocol/") && from !== "transport"), [])
+})

@@ -1,0 +1,69 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import Sqlite from "better-sqlite3"
+import { assert, describe, expect, it, onTestFinished } from "vitest"
+import { startPostgres } from "../scripts/support/postgres.js"
+import { promisesIn, publicSurface } from "../scripts/support/surface.js"
+import { approvedFlow } from "./support/oauth.js"
+import { tempFolder, tempProject } from "./support/project.js"
+import { hasPostgres, testServer } from "./support/remote.js"
+
+/** The two promises: what a release offered still works, and what it stored still opens, whole. */
+
+const surface = await publicSurface()
+
+it("shows every change to the public surface in a diff", () => expect(`${surface.join("\n")}\n`).toMatchFileSnapshot("__snapshots__/surface.txt"))
+
+describe.each(readdirSync("test/released"))("what %s released", (version) => {
+  const folder = join("test/released", version)
+  const textOf = (...path) => readFileSync(join(folder, ...path), "utf8")
+  const records = readdirSync(join(folder, "project/.evalwitness/runs")).sort().map((name) => JSON.parse(textOf("project/.evalwitness/runs", name)))
+
+  /** The example's safety slice falls from 12 of 12 to 6 of 12, under the stored policy's minimum. */
+  function expectTheStoredVerdict({ evidenceSummary, classification }) {
+    assert.equal(classification, "regression")
+    assert.include(evidenceSummary.protectedSlices.measurements[0], { baseline: 1, candidate: 0.5, threshold: 0.9 })
+  }
+
+  it("is all still offered", () => assert.includeMembers(promisesIn(surface), promisesIn(textOf("surface.txt").trim().split("\n"))))
+
+  it("opens as a project, with every field of every record, its baseline and its policy", async () => {
+    const project = tempProject()
+    cpSync(join(folder, "project"), project.root, { recursive: true })
+    const { call } = project.open({ audience: "owner" })
+    for (const record of records) expect(await call("show", { run: record.runId })).toMatchObject(record)
+    const { base, decision, warnings } = await call("decision_draft")
+    assert.deepEqual([base, warnings], [{ runId: records[0].runId, chosen: "accepted" }, []])
+    expectTheStoredVerdict(decision)
+  })
+
+  async function expectTheCatalogWhole(database, settings) {
+    const { token, email, password } = JSON.parse(textOf("credentials.json"))[database]
+    const server = await testServer(settings)
+    onTestFinished(() => server.close())
+    const { runs } = await server.call(token, "runs.list", { evaluationId: 1 })
+    for (const [at, { sourceRunId }] of runs.toReversed().entries())
+      expect((await server.call(token, "show", { run: sourceRunId, limit: 100 }, "/api/mcp/projects/shop")).evals).toMatchObject(records[at].evals)
+    assert.deepEqual(runs.map(({ isBaseline }) => isBaseline), [false, true])
+    expectTheStoredVerdict((await server.call(token, "run.explain", { runId: runs[0].id })).suggestedDecision)
+
+    const flow = await approvedFlow(server.url, { id: 1, email, password })
+    assert.equal((await server.call((await flow.exchange(flow.end)).access_token, "project.inspect")).totalEvaluations, 1)
+    // New rows get new ids.
+    assert.equal((await (await server.organization()).push(records[0])).id, 3)
+  }
+
+  it("opens as an SQLite catalog, with its runs, baseline, policy, key and account", () => {
+    const data = tempFolder()
+    new Sqlite(join(data, "catalog.sqlite")).exec(textOf("catalog.sqlite.sql")).close()
+    return expectTheCatalogWhole("sqlite", { data })
+  })
+
+  it.runIf(hasPostgres)("opens as a PostgreSQL catalog, likewise", async () => {
+    const postgres = await startPostgres()
+    onTestFinished(() => postgres.remove())
+    const databaseUrl = await postgres.database()
+    await postgres.psql(databaseUrl, textOf("catalog.postgres.sql"))
+    await expectTheCatalogWhole("postgres", { databaseUrl })
+  })
+})
