@@ -3,9 +3,10 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { type BuildOptions, build } from "esbuild"
+import { CODE_CACHE } from "../../src/cli/code-cache.js"
 import { BINARY, launch } from "./binary.js"
 
-const CACHE = "dist/bin/program.cache"
+const CACHE = join("dist", "bin", CODE_CACHE)
 
 const COMMON: BuildOptions = {
   outdir: "dist/bin",
@@ -39,7 +40,6 @@ async function writeCodeCache(): Promise<void> {
     import { writeFileSync } from "node:fs"
     import { program } from ${JSON.stringify(pathToFileURL(BINARY))}
     process.on("exit", () => writeFileSync(${JSON.stringify(CACHE)}, program.createCachedData()))`
-  writeFileSync(CACHE, "")
   writeFileSync(join(project, "warm.mjs"), saveOnExit)
   const server = launch([join(project, "warm.mjs"), "mcp", "--project", project])
   server.child.stdin.write(OPENING)

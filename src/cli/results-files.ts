@@ -14,6 +14,7 @@ import { withFilesInside } from "../records/attempt-files.js"
 import { type Checkout, checkout } from "../records/git.js"
 import type { ProjectLayout } from "../records/locate-project.js"
 import { switchFlag, textFlag } from "./options.js"
+import { expandWildcards } from "./wildcards.js"
 
 /** What `import` and `push` share: finding results files, and reading each into a run that knows its commit. */
 
@@ -45,7 +46,7 @@ function filesUnder(folder: string): Array<string> {
 
 /** In a folder, files that are plainly something else are passed over. Any other is read, or refused by name. */
 const NOT_RESULTS =
-  /\.(?:md|txt|log|html?|css|[cm]?[jt]s|py|ya?ml|csv|png|jpe?g|gif|svg|pdf)$|(?:^|[\\/])(?:LICENSE|evalwitness\.json)$/i
+  /\.(?:md|txt|log|html?|css|[cm]?[jt]s|py|ya?ml|csv|png|jpe?g|gif|svg|pdf)$|(?:^|[\\/])(?:LICENSE|evalwitness\.json|Thumbs\.db|desktop\.ini)$/i
 
 function filesAt(path: string): Array<Either.Either<string, UnreadableFile>> {
   const refuse = (reason: string) => [Either.left(new UnreadableFile({ file: path, reason }))]
@@ -110,7 +111,7 @@ export const eachRun = Effect.fnUntraced(function* <A, E, R>(
     return yield* new InvalidInput({ message: "--suite is blank. Give a name, or leave the flag out." })
 
   const [{ inspect }, showProgress, head] = [yield* settings, yield* Progress, yield* checkout(root)]
-  const found = paths.flatMap(filesAt)
+  const found = paths.flatMap(expandWildcards).flatMap(filesAt)
   const factsOf = (file: string) => statSync(file, { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 }
   const total = found.reduce((bytes, file) => bytes + (Either.isRight(file) ? factsOf(file.right).size : 0), 1)
   let read = 0

@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 
+/** Windows has no SIGTERM. It sends SIGHUP when the console is closed, and SIGBREAK for Ctrl+Break. */
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"] as const
+
 const stopSignal: Effect.Effect<void> = Effect.async((resume) => {
-  const stop = (): void => resume(Effect.void)
-  process.once("SIGINT", stop).once("SIGTERM", stop)
+  for (const signal of STOP_SIGNALS) process.once(signal, () => resume(Effect.void))
 })
 
 /** Being told to stop is how a server normally ends, so it closes what it opened and succeeds. */

@@ -125,6 +125,8 @@ async function readFile(path: string, options: ReadOptions, signal: AbortSignal)
 const SYSTEM_REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file. Check the path.",
   EACCES: "permission to read it was denied.",
+  EPERM: "permission to read it was denied.",
+  EBUSY: "another program has locked it. Let that program finish, or close it.",
   EISDIR: "it is a folder."
 }
 

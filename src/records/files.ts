@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto"
-import { readdirSync, readFileSync, rmSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { mkdir, open, rename, rm, writeFile } from "node:fs/promises"
 import { dirname, join } from "node:path"
+import { setTimeout } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import { messageOf, Unavailable } from "../domain/errors.js"
 import { asObject } from "../domain/loose-json.js"
@@ -33,6 +34,17 @@ export function removeTemporaries(folder: string): void {
   for (const name of namesIn(folder)) if (name.startsWith(TEMPORARY)) rmSync(join(folder, name))
 }
 
+/** Windows refuses to replace a file that is open, as a new one often is for a moment in a virus scanner. */
+async function replace(from: string, to: string, retries = 20): Promise<void> {
+  try {
+    await rename(from, to)
+  } catch (error) {
+    if (retries === 0 || !["EPERM", "EACCES", "EBUSY"].includes(String(asObject(error).code))) throw error
+    await setTimeout(50)
+    await replace(from, to, retries - 1)
+  }
+}
+
 /** Readers see the old file or the whole new one, even after a crash. */
 export const writeAtomically = (
   path: string,
@@ -42,13 +54,14 @@ export const writeAtomically = (
   Effect.tryPromise({
     try: async () => {
       const temporary = join(dirname(path), TEMPORARY + randomUUID())
-      await mkdir(dirname(path), { recursive: true })
+      // On Windows, even a recursive mkdir fails on the root of a drive.
+      if (!existsSync(dirname(path))) await mkdir(dirname(path), { recursive: true })
       try {
         const file = await open(temporary, "wx", mode)
         await writeFile(file, content)
           .then(() => file.sync())
           .finally(() => file.close())
-        await rename(temporary, path)
+        await replace(temporary, path)
       } finally {
         await rm(temporary, { force: true })
       }

@@ -5,9 +5,8 @@ import type { Ancestry } from "./Records.js"
 /** Null when there is no git, no repository or no such commit: callers do without. */
 export const git = (directory: string, ...args: ReadonlyArray<string>): Effect.Effect<string | null> =>
   Effect.async((resume, signal) => {
-    execFile("git", args, { cwd: directory, signal, timeout: 10_000, maxBuffer: 1 << 24 }, (error, stdout) =>
-      resume(Effect.succeed(error ? null : stdout.trim()))
-    )
+    const options = { cwd: directory, signal, timeout: 10_000, maxBuffer: 1 << 24, windowsHide: true }
+    execFile("git", args, options, (error, stdout) => resume(Effect.succeed(error ? null : stdout.trim())))
   })
 
 export const ancestry = Effect.fnUntraced(function* (directory: string, commit: string | null, most: number) {

@@ -40,7 +40,7 @@ const isDamage = (error: unknown): boolean =>
 
 const unavailable = (error: SqlError): Unavailable =>
   new Unavailable({
-    message: `The index could not be used (${messageOf(error.cause ?? error)}). Check that its disk is writable and has room; no run is lost.`
+    message: `The index could not be used (${messageOf(error.cause ?? error)}). Check that its disk is writable and has room, and that no other program holds it open; no run is lost.`
   })
 
 const make = Effect.fnUntraced(function* (locate: Locate) {

@@ -78,7 +78,7 @@ describe("on stdio", () => {
     assert.include(stderr, "torn.json")
   })
 
-  it.each(["SIGINT", "SIGTERM"])("lists its tools before any indexing, and exits 0 on %s", async (signal) => {
+  it.each(["SIGINT", "SIGTERM", "SIGHUP"])("lists its tools before any indexing, and exits 0 on %s", async (signal) => {
     const project = tempProject([runOf(1, { refusal: "f" })])
     const server = await session(project, "tools/list")
     assert.equal((await server.stop(signal)).status, 0)

@@ -4,6 +4,9 @@ import { defaultPolicy } from "../../../generated/defaults.js"
 import { groupBy, present } from "../collections.js"
 import type { Eval } from "../run.js"
 
+/** An eval's name is no path, so a backslash in it is no separator on Windows either. */
+const EVAL_PATTERNS = { bash: true, dot: true, nocase: true, windows: false }
+
 export type Policy = Readonly<typeof defaultPolicy> & Pick<PolicySettings, "protectedSlices">
 
 export const policyOf = (settings: PolicySettings = {}): Policy => ({ ...defaultPolicy, ...settings }) as Policy
@@ -27,7 +30,7 @@ const answersTo = (tag: string, wanted: string): boolean =>
 function matcher({ name, evals, tags = evals === undefined ? [name] : [] }: SliceSettings): Slice["holds"] {
   const wanted = tags.map((tag) => tag.trim().toLowerCase())
   // An eval's id is no path, so a star runs over slashes.
-  const isNamed = evals === undefined ? () => false : picomatch([evals].flat(), { bash: true, dot: true, nocase: true })
+  const isNamed = evals === undefined ? () => false : picomatch([evals].flat(), EVAL_PATTERNS)
   return (evaluation) =>
     isNamed(evaluation.id) || evaluation.tags.some((tag) => wanted.some((one) => answersTo(tag.toLowerCase(), one)))
 }

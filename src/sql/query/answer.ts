@@ -38,7 +38,7 @@ function connect({ file, revision }: Request): Connection {
   }
 }
 
-function disconnect(): void {
+export function disconnect(): void {
   open?.db.close()
   open = undefined
 }

@@ -5,7 +5,7 @@ import type { SqlValue } from "../relation.js"
 
 export interface Query {
   readonly file: string
-  /** The index's revision. A process keeps its connection for as long as this stays the same. */
+  /** The index's revision. A process opens the file anew when this changes. */
   readonly revision: string
   readonly sql: string
   readonly params?: ReadonlyArray<SqlValue> | undefined
