@@ -8,6 +8,8 @@ import { packageFile } from "../../src/package-files.js"
 export const BINARY = packageFile("dist", "bin", "evalwitness.js")
 
 export interface Launch {
+  /** Default: this checkout's. */
+  readonly binary?: string
   readonly cwd?: string
   /** Added to a bare environment, so that this machine's secrets and settings change nothing. */
   readonly env?: Readonly<Record<string, string>>
@@ -64,7 +66,8 @@ export function launch(command: ReadonlyArray<string>, { cwd, env, stdin }: Laun
   return { child, finished, printed, stop }
 }
 
-export const start = (args: ReadonlyArray<string>, options?: Launch): Running => launch([BINARY, ...args], options)
+export const start = (args: ReadonlyArray<string>, options?: Launch): Running =>
+  launch([options?.binary ?? BINARY, ...args], options)
 
 export const evalwitness = (args: ReadonlyArray<string>, options?: Launch): Promise<Finished> =>
   start(args, { stdin: "", ...options }).finished

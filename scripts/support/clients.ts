@@ -28,7 +28,7 @@ export async function connectClient(kind: ClientKind, target: Target): Promise<C
         })
       : new (isV1 ? StdioV1 : StdioClientTransport)({
           command: process.execPath,
-          args: [BINARY, ...target.args],
+          args: [target.binary ?? BINARY, ...target.args],
           env: bareEnvironment(target.env),
           stderr: "ignore",
           ...(target.cwd && { cwd: target.cwd })

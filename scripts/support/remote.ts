@@ -1,4 +1,4 @@
-import { evalwitness, type Finished, freePort, type Launch, type Running, start } from "./binary.js"
+import { BINARY, evalwitness, type Finished, freePort, type Launch, type Running, start } from "./binary.js"
 
 export interface Remote extends Running {
   /** Its origin. */
@@ -24,16 +24,17 @@ export async function serveRemotely({
   databaseUrl,
   port,
   args = [],
+  binary = BINARY,
   ...options
 }: RemoteSettings): Promise<Remote> {
   const catalog = ["--data", data, ...(databaseUrl ? ["--database-url", databaseUrl] : [])]
   const chosen = port ?? (await freePort())
   const url = `http://127.0.0.1:${chosen}`
-  const server = start(["serve", "--port", String(chosen), ...catalog, ...args], options)
+  const server = start(["serve", "--port", String(chosen), ...catalog, ...args], { binary, ...options })
   await server.printed(/is serving/)
 
   const admin = async <Result>(...command: ReadonlyArray<string>): Promise<Result> => {
-    const { status, stdout, stderr } = await evalwitness(["admin", ...command, ...catalog, "--json"])
+    const { status, stdout, stderr } = await evalwitness(["admin", ...command, ...catalog, "--json"], { binary })
     if (status !== 0) throw new Error(stderr)
     return JSON.parse(stdout)
   }
@@ -44,6 +45,11 @@ export async function serveRemotely({
     key: async (organization, scopes) =>
       (await admin<{ token: string }>("key", "create", "--org", organization, "--scopes", scopes)).token,
     cli: (token, command, more) =>
-      evalwitness([...command, "--url", url], { cwd: data, ...more, env: { EVALWITNESS_TOKEN: token, ...more?.env } })
+      evalwitness([...command, "--url", url], {
+        binary,
+        cwd: data,
+        ...more,
+        env: { EVALWITNESS_TOKEN: token, ...more?.env }
+      })
   }
 }

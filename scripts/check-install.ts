@@ -1,0 +1,41 @@
+import { join, resolve } from "node:path"
+import { pathToFileURL } from "node:url"
+import { packageFile } from "../src/package-files.js"
+import { install, pack } from "./install/installation.js"
+import { checkMainJob, exampleIn, supportPairIn } from "./install/main-job.js"
+import { checkSdk } from "./install/sdk.js"
+import { checkServe } from "./install/serve.js"
+import { Checks, inTempProject } from "./samples/checks.js"
+
+/**
+ * Installs the package as a stranger would, in empty folders outside the checkout, and uses it there. The tarball holds
+ * the files as they are now, and the git URL those of HEAD. Given a folder of samples, it runs on those too.
+ */
+
+const SOURCES: Readonly<Record<string, (folder: string) => Promise<string>>> = {
+  tarball: pack,
+  git: async () => `git+${pathToFileURL(packageFile())}#HEAD`
+}
+
+// npm runs a script in the package's folder, and names the caller's in INIT_CWD.
+const samples = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder))
+
+async function checkInstall(folder: string, source: string, checks: Checks): Promise<void> {
+  const installed = await install(join(folder, "program"), source)
+  const example = exampleIn(installed)
+  await checks.within("example", (inner) => checkMainJob(installed, installed.folder, example, inner))
+  for (const pair of samples.map(supportPairIn))
+    await checks.within("samples", (inner) => inTempProject((root) => checkMainJob(installed, root, pair, inner)))
+  await checks.within("serve", (inner) => checkServe(installed, example, inner))
+  await checks.within("SDK", (inner) => checkSdk(installed, inner))
+}
+
+console.log("Installing from a tarball and from git. Where SQLite has to be compiled, this takes several minutes.")
+const checks = new Checks()
+await Promise.all(
+  Object.entries(SOURCES).map(([name, sourceIn]) =>
+    checks.within(name, (inner) => inTempProject(async (folder) => checkInstall(folder, await sourceIn(folder), inner)))
+  )
+)
+console.log(`${checks.tally.passed} passed, ${checks.tally.failed} failed`)
+process.exitCode = checks.tally.failed > 0 ? 1 : 0
