@@ -78,8 +78,10 @@ export const killIndexing: Fault = async (trial) => {
 export const killAccept: Fault = async (trial) => {
   const root = trial.folder()
   writeFileSync(join(root, "evalwitness.json"), JSON.stringify({ sources: ["logs/*.json"] }))
+  writeRun(join(root, "logs"), 0, ATTEMPTS)
   let versions = 0
-  await untilKilled(trial, "baseline accept", async (moment, number) => {
+  await untilKilled(trial, "baseline accept", async (moment, round) => {
+    const number = round + 1
     const source = writeRun(join(root, "logs"), number, ATTEMPTS)
     await runsIn(root, ATTEMPTS)
     const { stdout } = await killCommand(root, ["baseline", "accept", "--reason", `Round ${number}`], moment)

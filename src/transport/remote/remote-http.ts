@@ -41,14 +41,16 @@ const noteRequest = Effect.zipWith(HttpServerRequest.HttpServerRequest, Masking,
 })
 
 const lastResort = <E, R>(app: HttpApp.Default<E, R>) =>
-  Effect.catchAllCause(app, (cause) =>
-    Cause.isFailType(cause) && String(cause.error).startsWith("RouteNotFound")
+  Effect.catchAllCause(app, (cause) => {
+    // The client hung up.
+    if (Cause.isInterruptedOnly(cause)) return Effect.interrupt
+    return Cause.isFailType(cause) && String(cause.error).startsWith("RouteNotFound")
       ? apiError(404, "NOT_FOUND", "Nothing is here. The MCP endpoint is /api/mcp.")
       : Effect.zipRight(
           Effect.logError(`Internal error: ${Cause.pretty(cause)}`),
           apiError(500, "INTERNAL", "Internal error. The server's log has the details.")
         )
-  )
+  })
 
 export const remoteRoutes = Effect.gen(function* () {
   return HttpRouter.concatAll(publicRoutes, yield* mcpRoutes, yield* oauthRoutes, yield* toolApiRoutes, writeRoutes)
