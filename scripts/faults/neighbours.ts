@@ -15,7 +15,7 @@ async function answersDuring(trial: Trial, server: Team, what: string, work: () 
   const ask = await server.project("quiet")
   await heldRuns(ask, ATTEMPTS)
   let [answers, isOver] = [-1, false]
-  const working = work().finally(() => {
+  const working = orMessage(work().then(() => true)).finally(() => {
     isOver = true
   })
   for (; !isOver; answers++) {
@@ -24,7 +24,7 @@ async function answersDuring(trial: Trial, server: Team, what: string, work: () 
     trial.peak(`longest wait during ${what}, ms`, Math.round(performance.now() - start))
     await setTimeout(20)
   }
-  await working
+  trial.same(`the work of ${what} succeeds`, await working, true)
   trial.count(`answers during ${what}`, answers)
   return answers
 }
