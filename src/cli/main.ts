@@ -14,18 +14,22 @@ import { Masking } from "../domain/settings.js"
 import { withoutColour } from "../domain/text.js"
 import { VERSION } from "../package-files.js"
 import { commandTree, evalwitness } from "./commands/index.js"
-import { commandNamedBy, helpText } from "./help.js"
+import { commandNamedBy, helpText, manualOf } from "./help.js"
 import { exitWith } from "./in-project.js"
 import { stderrLogger } from "./logger.js"
 import { withDashLast } from "./stdin-dash.js"
 import { print, printError } from "./terminal.js"
+import { usageError } from "./usage-error.js"
 
 const BAD_USAGE_OR_INPUT = 2
 const INTERNAL_ERROR = 70
 
-const { tree, path, rest } = commandNamedBy(commandTree, process.argv.slice(2))
+const args = process.argv.slice(2)
+const { tree, path, rest } = commandNamedBy(commandTree, args[0] === "help" ? args.slice(1) : args)
 const wantsHelp =
-  rest.some((arg) => arg === "--help" || arg === "-h") || (tree.children && ["help", undefined].includes(rest[0]))
+  args[0] === "help" ||
+  rest.some((arg) => arg === "--help" || arg === "-h") ||
+  (tree.children && ["help", undefined].includes(rest[0]))
 
 const failWith = (code: number, message: string): Effect.Effect<void> =>
   Effect.flatMap(Masking, (masker) => Effect.zipRight(printError(masker.text(message)), exitWith(code)))
@@ -45,7 +49,7 @@ const program = Effect.if(Boolean(wantsHelp), {
     failWith(
       BAD_USAGE_OR_INPUT,
       ValidationError.isValidationError(error)
-        ? `${withoutColour(HelpDoc.toAnsiText(error.error)).trim()}\nSee \`${path} --help\`.`
+        ? usageError(manualOf(tree), path, rest, withoutColour(HelpDoc.toAnsiText(error.error)).trim())
         : error.message
     )
   ),

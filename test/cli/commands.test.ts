@@ -103,7 +103,7 @@ it("finds the project from a folder inside it", async () => {
 
 it.each([
   [["failures", "yesterday"], {}, "Pass latest, latest~N"],
-  [["failures", "--limt", "3"], {}, "Did you mean '--limit'"],
+  [["failures", "--limt", "3"], {}, "Did you mean --limit?"],
   [["failures"], { limit: {} }, "`limit` is not a known key"],
   [["failures"], '{\n  "limits": ,\n}', "line 2, column 13"],
   [["import", "missing.json"], {}, "no such file"]

@@ -1,23 +1,9 @@
 import type { Database } from "better-sqlite3"
+import { nearest } from "../../domain/nearest-name.js"
 import { listed } from "../../domain/text.js"
 
 /** Longer than any real name, and short enough to compare quickly. */
 const LONGEST_NAME = 64
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j)
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1]
-    for (let j = 0; j < b.length; j++)
-      row.push(Math.min((above[j] ?? 0) + Number(a[i] !== b[j]), (above[j + 1] ?? 0) + 1, (row[j] ?? 0) + 1))
-    above = row
-  }
-  return above[b.length] ?? 0
-}
-
-/** Of equally near names, the first. */
-const nearest = (wrong: string, names: ReadonlyArray<string>): string | undefined =>
-  names.map((name) => ({ name, distance: editDistance(wrong, name) })).sort((a, b) => a.distance - b.distance)[0]?.name
 
 /** The real name nearest to the one that SQLite's message says is missing, as a sentence. */
 export function suggestion(db: Database, sql: string, message: string): string | undefined {

@@ -1,0 +1,55 @@
+import { nearest } from "../domain/nearest-name.js"
+import { oneLine } from "../domain/text.js"
+import type { Manual } from "./help.js"
+
+/** Says what is wrong with a command line. The parser suggests no command, and lists the wrong ones for a group. */
+
+const MAX_EDITS = 2
+
+const isFlag = (word: string): boolean => /^--?[a-z]/i.test(word)
+
+/** Each command under a group, as the words that reach it, the shallowest first. */
+const commandsUnder = ({ commands }: Manual): Array<Array<string>> =>
+  commands
+    .flatMap((command) => [[command.name], ...commandsUnder(command).map((words) => [command.name, ...words])])
+    .sort((a, b) => a.length - b.length)
+
+function unknownCommand(group: Manual, path: string, typed: string): string {
+  const choices = `The commands are ${group.commands.map(({ name }) => name).join(", ")}.`
+  if (isFlag(typed)) return `Name a command before any flag. ${choices}`
+  const commands = commandsUnder(group)
+  const name = nearest(
+    typed.toLowerCase(),
+    commands.flatMap((words) => words.slice(-1)),
+    MAX_EDITS
+  )
+  const meant = commands.find((words) => words.at(-1) === name)
+  return `There is no command "${oneLine(typed, 80)}". ${meant ? `Did you mean \`${path} ${meant.join(" ")}\`?` : choices}`
+}
+
+function unknownFlag({ flags }: Manual, args: ReadonlyArray<string>): string | undefined {
+  const names = flags.map(([flag]) => flag.replace(/ .*/, ""))
+  const isValue = (at: number): boolean => flags.some(([flag]) => flag.startsWith(`${args[at - 1]} `))
+  const typed = args
+    .map((word) => word.replace(/=.*/s, ""))
+    .find((word, at) => isFlag(word) && !isValue(at) && !names.includes(word))
+  if (!typed) return undefined
+  const meant = nearest(typed.toLowerCase(), names, MAX_EDITS) ?? names.find((name) => name.startsWith(typed))
+  return `There is no flag ${oneLine(typed, 80)}.${meant ? ` Did you mean ${meant}?` : ""}`
+}
+
+const reworded = (said: string): string =>
+  said
+    .replace(/^Expected to find option: '(.+)'$/, "$1 is required.")
+    .replace(/^Missing argument <(.+)>$/, "$1 is required.")
+    .replace(/^Received unknown argument: '(.*)'$/, 'The argument "$1" is not expected.')
+    .replace(/^'(.*)' is not a integer$/, '"$1" is not a whole number.')
+
+/** `args` follow the command that `path` names, and `said` is the parser's complaint about them. */
+export function usageError(manual: Manual, path: string, args: ReadonlyArray<string>, said: string): string {
+  const problem =
+    manual.commands.length > 0
+      ? unknownCommand(manual, path, args[0] ?? "")
+      : (unknownFlag(manual, args) ?? reworded(said))
+  return `${problem}\nUsage: ${path} ${manual.usage}\nSee \`${path} --help\`.`
+}
