@@ -4,9 +4,10 @@ import type * as Args from "@effect/cli/Args"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { parseDecisionText } from "../decision/decision-text.js"
-import { InvalidInput, messageOf } from "../domain/errors.js"
+import { InvalidInput } from "../domain/errors.js"
 import { isObject } from "../domain/loose-json.js"
 import { decodeText } from "../readers/decode-text.js"
+import { reasonOf } from "../readers/read-run.js"
 import { argument } from "./options.js"
 
 export const decisionFile: Args.Args<string> = argument(
@@ -20,7 +21,7 @@ export function readDecisionFile(path: string): Effect.Effect<unknown, InvalidIn
   return Effect.tryPromise({
     try: () => (path === "-" ? buffer(process.stdin) : readFile(path)).then(decodeText),
     catch: (cause) =>
-      new InvalidInput({ message: `Can't read ${name} (${messageOf(cause)}). Pass a decision's file, or - for stdin.` })
+      new InvalidInput({ message: `Can't read ${name}: ${reasonOf(cause)} Pass a decision's file, or - for stdin.` })
   }).pipe(
     Effect.flatMap((text) =>
       Either.mapLeft(parseDecisionText(text), (problem) => new InvalidInput({ message: `${name} is ${problem}` }))

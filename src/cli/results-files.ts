@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs"
+import { existsSync, readdirSync, statSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { isNonEmptyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -48,6 +48,9 @@ function filesUnder(folder: string): Array<string> {
 const NOT_RESULTS =
   /\.(?:md|txt|log|html?|css|[cm]?[jt]s|py|ya?ml|csv|png|jpe?g|gif|svg|pdf)$|(?:^|[\\/])(?:LICENSE|evalwitness\.json|Thumbs\.db|desktop\.ini)$/i
 
+const UNEXPANDED =
+  "no file has this name: the pattern matched nothing, or the shell did not expand it. Pass the files, or their folder."
+
 function filesAt(path: string): Array<Either.Either<string, UnreadableFile>> {
   const refuse = (reason: string) => [Either.left(new UnreadableFile({ file: path, reason }))]
   try {
@@ -56,7 +59,8 @@ function filesAt(path: string): Array<Either.Either<string, UnreadableFile>> {
       ? files.map(Either.right)
       : refuse("this folder holds no results file. Pass the file that the runner wrote.")
   } catch (error) {
-    return refuse(reasonOf(error))
+    const isPattern = path.includes("*") && !existsSync(path)
+    return refuse(isPattern ? UNEXPANDED : reasonOf(error))
   }
 }
 

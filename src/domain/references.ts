@@ -40,7 +40,11 @@ export function resolveRun<Run extends Referable>(
   const isCommit = /^[0-9a-f]{4,40}$/i.test(reference)
   const run =
     started[0] ?? runs.findLast(({ sha }) => isCommit && sha?.toLowerCase().startsWith(reference.toLowerCase()))
-  return run ? Either.right(run) : notFound(`No run matches "${oneLine(reference, 80)}". ${FORMS}`)
+  if (run) return Either.right(run)
+  const ofFiles = /\.(?:jsonl?|xml|eval)$/i.test(reference)
+    ? " A run is named by the id that `import` prints, not by its file."
+    : ""
+  return notFound(`No run matches "${oneLine(reference, 80)}".${ofFiles} ${FORMS}`)
 }
 
 /** Resolves an attempt key, or an attempt id that only one eval has. */

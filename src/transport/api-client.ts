@@ -42,10 +42,13 @@ export function originIn(typed: string): Either.Either<string, InvalidInput> {
       )
 }
 
-export const unreachable = (origin: string, error: unknown): Unavailable =>
-  new Unavailable({
-    message: `Could not reach ${origin} (${messageOf(asObject(error).cause ?? error)}). Check --url, and that the server is running.`
+export function unreachable(origin: string, error: unknown): Unavailable {
+  const cause = asObject(error).cause ?? error
+  const reason = asObject(cause).code === "ERR_SSL_WRONG_VERSION_NUMBER" ? "it does not speak https" : messageOf(cause)
+  return new Unavailable({
+    message: `Could not reach ${origin} (${reason}). Check --url, and that the server is running.`
   })
+}
 
 function failureOf(status: number, body: unknown, { origin }: Server, { scope }: ApiRequest): Failure {
   const said = asText(asObject(asObject(body).error).message)

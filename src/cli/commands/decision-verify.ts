@@ -31,4 +31,8 @@ export const decisionVerify = Command.make(
         if (!result.verified) yield* exitWith(1)
       })
     )
-).pipe(Command.withDescription("Check each figure of a decision, and its verdict, against the recorded runs."))
+).pipe(
+  Command.withDescription(
+    "Check each figure of a decision, and its verdict, against the recorded runs. Exits 1 when not verified."
+  )
+)

@@ -19,7 +19,7 @@ export const push = Command.make(
   "push",
   {
     paths: resultPaths,
-    url: requiredFlag("url", "URL", "The remote server. The token comes from EVALWITNESS_TOKEN."),
+    url: requiredFlag("url", "URL", "The remote server. The token comes from EVALWITNESS_TOKEN, or from login."),
     projectKey: requiredFlag("project-key", "KEY", "The project, which is made if need be."),
     environment: choiceFlag("environment", ["dev", "staging", "prod"], "Default: dev."),
     run: numberFlag("run", "The id of a pending run that these results complete."),

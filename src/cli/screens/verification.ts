@@ -5,11 +5,14 @@ import { problemLines } from "./validation.js"
 
 const TONES = { confirmed: "green", contradicted: "red", unsupported: "red", unchecked: "yellow" } as const
 
+const NO_RUN = "No run was found to check against. Import the results first, or pass --project with their folder."
+
 export function verificationScreen(result: DecisionVerifyOutput): string {
   const { verified, measurements, notes = [], warnings = [], base, head } = result
   const rows = measurements.map(({ status, dimension, name }) => [status, dimension, oneLine(name, 80)])
   return paragraphs(
     paint("bold", verified ? paint("green", "Verified") : paint("red", "Not verified")),
+    !head && measurements.some(({ status }) => status === "unsupported") && NO_RUN,
     lines(...problemLines(result)),
     rows.length > 0 &&
       table(["Status", "Dimension", "Measurement"], rows, (cell, column) =>

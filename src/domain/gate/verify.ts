@@ -70,7 +70,9 @@ function omissions(
       !checked.some(({ dimension, status }) => dimension === name && status === "confirmed")
   )
   return [
-    ...hidden.map((name) => at(name, "is called not_measured, but the record measures it. Copy it from the draft.")),
+    ...hidden.map((name) =>
+      at(name, "is called not_measured, but the record measures it. Copy it from decision_draft, or `gate --json`.")
+    ),
     ...dropped.map(({ name }) => at("protectedSlices", `leaves out the slice "${oneLine(name, 80)}", which fails.`)),
     ...unconfirmed.map((name) => at(name, "has no confirmed measurement, which promote needs."))
   ]
