@@ -16,7 +16,7 @@ const commandsUnder = ({ commands }: Manual): Array<Array<string>> =>
 
 function unknownCommand(group: Manual, path: string, typed: string): string {
   const choices = `The commands are ${group.commands.map(({ name }) => name).join(", ")}.`
-  if (isFlag(typed)) return `Name a command before any flag. ${choices}`
+  if (isFlag(typed)) return `Name a command before any flag but --help or --version. ${choices}`
   const commands = commandsUnder(group)
   const name = nearest(
     typed.toLowerCase(),
@@ -38,6 +38,12 @@ function unknownFlag({ flags }: Manual, args: ReadonlyArray<string>): string | u
   return `There is no flag ${oneLine(typed, 80)}.${meant ? ` Did you mean ${meant}?` : ""}`
 }
 
+/** An empty shell variable leaves a flag so. */
+function missingValue({ flags }: Manual, args: ReadonlyArray<string>): string | undefined {
+  const [flag] = flags.find(([name]) => name.startsWith(`${args.at(-1)} `)) ?? []
+  return flag && `${args.at(-1)} needs a value: ${flag}.`
+}
+
 const reworded = (said: string): string =>
   said
     .replace(/^Expected to find option: '(.+)'$/, "$1 is required.")
@@ -50,6 +56,6 @@ export function usageError(manual: Manual, path: string, args: ReadonlyArray<str
   const problem =
     manual.commands.length > 0
       ? unknownCommand(manual, path, args[0] ?? "")
-      : (unknownFlag(manual, args) ?? reworded(said))
+      : (unknownFlag(manual, args) ?? missingValue(manual, args) ?? reworded(said))
   return `${problem}\nUsage: ${path} ${manual.usage}\nSee \`${path} --help\`.`
 }
