@@ -109,7 +109,7 @@ describe.each([
     for (const at of [path, `${path}/api/mcp`]) {
       const metadata = (await get(at)).json()
       assert.deepInclude(metadata, { resource: `${server.url}/api/mcp`, authorization_servers: [server.url] })
-      assert.includeMembers(metadata.scopes_supported, ["eval:read", "runs:read", "admin:org"])
+      assert.deepEqual(metadata.scopes_supported, ["eval:read", "runs:read"])
     }
   })
 
