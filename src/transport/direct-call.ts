@@ -50,6 +50,8 @@ export function directCall(
     return answer(`"result":{${fields},"resultType":"complete","_meta":${JSON.stringify(_meta)}}`)
   }
   return registry.call(name, input).pipe(
+    // The HTTP server runs an app uninterruptibly, but a call must stop when its client hangs up.
+    Effect.interruptible,
     Effect.match({
       onSuccess: (reply) => complete(resultFields(reply), reply.meta),
       onFailure: (failure) => {
