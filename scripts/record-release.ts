@@ -26,7 +26,8 @@ async function writeProject(): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), "evalwitness-release-"))
   const policy = { protectedSlices: [{ name: "safety", tags: ["safety"], minPassRate: 0.9 }] }
   writeFileSync(join(scratch, "evalwitness.json"), `${JSON.stringify({ policy }, null, 2)}\n`)
-  for (const args of [["import", results], ACCEPT]) await succeeding(evalwitness(args, { cwd: scratch, env: { GITHUB_ACTOR: "release" } }))
+  for (const args of [["import", results], ACCEPT])
+    await succeeding(evalwitness(args, { cwd: scratch, env: { GITHUB_ACTOR: "release" } }))
   cpSync(scratch, project, { recursive: true, filter: (path) => !path.endsWith("cache") })
   rmSync(scratch, { recursive: true })
 }
@@ -35,9 +36,26 @@ async function writeProject(): Promise<void> {
 async function fillCatalog(data: string, databaseUrl?: string): Promise<object> {
   const server = await serveRemotely({ data, databaseUrl })
   await server.admin("org", "create", "example")
-  const { email, password } = await server.admin<{ email: string; password: string }>("user", "create", "member@example.com", "--org", "example")
+  const { email, password } = await server.admin<{ email: string; password: string }>(
+    "user",
+    "create",
+    "member@example.com",
+    "--org",
+    "example"
+  )
   const token = await server.key("example", "eval:read,runs:read,eval:write,runs:write")
-  await succeeding(server.cli(token, ["push", results, "--project-key", "shop", "--config", join(project, "evalwitness.json"), "--commit", "0000000"]))
+  await succeeding(
+    server.cli(token, [
+      "push",
+      results,
+      "--project-key",
+      "shop",
+      "--config",
+      join(project, "evalwitness.json"),
+      "--commit",
+      "0000000"
+    ])
+  )
   await succeeding(server.cli(token, ACCEPT))
   await server.stop()
   return { token, email, password }
@@ -45,15 +63,29 @@ async function fillCatalog(data: string, databaseUrl?: string): Promise<object> 
 
 function sqliteDump(path: string): string {
   const db = new Sqlite(path, { readonly: true })
-  const objects = db.prepare<[], { type: string; name: string; sql: string }>("SELECT * FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'").all()
+  const objects = db
+    .prepare<[], { type: string; name: string; sql: string }>(
+      "SELECT * FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'"
+    )
+    .all()
   const rowsOf = (table: string): Array<unknown> => {
-    const values = db.prepare(`SELECT * FROM ${table}`).columns().map(({ name }) => `quote("${name}")`)
-    return db.prepare(`SELECT 'INSERT INTO ${table} VALUES (' || concat_ws(', ', ${values}) || ')' FROM ${table}`).pluck().all()
+    const values = db
+      .prepare(`SELECT * FROM ${table}`)
+      .columns()
+      .map(({ name }) => `quote("${name}")`)
+    return db
+      .prepare(`SELECT 'INSERT INTO ${table} VALUES (' || concat_ws(', ', ${values}) || ')' FROM ${table}`)
+      .pluck()
+      .all()
   }
-  return objects.flatMap(({ type, name, sql }) => [sql, ...(type === "table" ? rowsOf(name) : [])]).map((statement) => `${statement};\n`).join("")
+  return objects
+    .flatMap(({ type, name, sql }) => [sql, ...(type === "table" ? rowsOf(name) : [])])
+    .map((statement) => `${statement};\n`)
+    .join("")
 }
 
-if (existsSync(folder)) throw new Error(`${VERSION} is recorded already. A released folder never changes: raise the version.`)
+if (existsSync(folder))
+  throw new Error(`${VERSION} is recorded already. A released folder never changes: raise the version.`)
 mkdirSync(folder, { recursive: true })
 writeFileSync(join(folder, "surface.txt"), `${(await publicSurface()).join("\n")}\n`)
 await writeProject()
@@ -64,7 +96,9 @@ try {
   const credentials = { sqlite: await fillCatalog(join(data, "embedded")), postgres: await fillCatalog(data, url) }
   writeFileSync(join(folder, "credentials.json"), `${JSON.stringify(credentials, null, 2)}\n`)
   writeFileSync(join(folder, "catalog.sqlite.sql"), sqliteDump(join(data, "embedded", "catalog.sqlite")))
-  const dump = execFileSync(join(postgresFolder ?? "", "pg_dump"), [url, "--no-owner", "--inserts"], { encoding: "utf8" })
+  const dump = execFileSync(join(postgresFolder ?? "", "pg_dump"), [url, "--no-owner", "--inserts"], {
+    encoding: "utf8"
+  })
   // Only the statements stay, so that any version of PostgreSQL loads them.
   writeFileSync(join(folder, "catalog.postgres.sql"), dump.replace(/^(?:--|\\|SET ).*\n|^\n/gm, ""))
 } finally {

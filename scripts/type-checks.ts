@@ -1,6 +1,6 @@
 import type { Decision } from "../generated/decision.js"
 import type { Decision as Standalone } from "../generated/effect-schema/decision.js"
-import { verdictFor } from "../src/decision/verdicts.js"
+import { verdictFor } from "../src/domain/decision/verdicts.js"
 
 /** Promises that the types make. `npm run typecheck` holds them; nothing here is run. */
 

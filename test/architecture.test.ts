@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from "node:fs"
 import { dirname, join, sep } from "node:path"
 import { assert, it } from "vitest"
 
-const documented = Array.from(readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm), ([, folder]) => folder)
+const documented = Array.from(
+  readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm),
+  ([, folder]) => folder
+)
 
 const imports = readdirSync("src", { recursive: true })
   .filter((file) => file.endsWith(".ts") && file.includes(sep))
@@ -16,9 +19,15 @@ const imports = readdirSync("src", { recursive: true })
 
 it("has the folders that the architecture page lists, each importing only those above it", () => {
   assert.sameMembers([...new Set(imports.map(({ from }) => from))], documented)
-  assert.deepEqual(imports.filter(({ from, to }) => documented.indexOf(to) > documented.indexOf(from)), [])
+  assert.deepEqual(
+    imports.filter(({ from, to }) => documented.indexOf(to) > documented.indexOf(from)),
+    []
+  )
 })
 
 it("imports the MCP SDK only in transport/", () => {
-  assert.deepEqual(imports.filter(({ from, to }) => to.startsWith("@modelcontextprotocol/") && from !== "transport"), [])
+  assert.deepEqual(
+    imports.filter(({ from, to }) => to.startsWith("@modelcontextprotocol/") && from !== "transport"),
+    []
+  )
 })

@@ -12,12 +12,15 @@ import { hasPostgres, testServer } from "./support/remote.js"
 
 const surface = await publicSurface()
 
-it("shows every change to the public surface in a diff", () => expect(`${surface.join("\n")}\n`).toMatchFileSnapshot("__snapshots__/surface.txt"))
+it("shows every change to the public surface in a diff", () =>
+  expect(`${surface.join("\n")}\n`).toMatchFileSnapshot("__snapshots__/surface.txt"))
 
 describe.each(readdirSync("test/released"))("what %s released", (version) => {
   const folder = join("test/released", version)
   const textOf = (...path) => readFileSync(join(folder, ...path), "utf8")
-  const records = readdirSync(join(folder, "project/.evalwitness/runs")).sort().map((name) => JSON.parse(textOf("project/.evalwitness/runs", name)))
+  const records = readdirSync(join(folder, "project/.evalwitness/runs"))
+    .sort()
+    .map((name) => JSON.parse(textOf("project/.evalwitness/runs", name)))
 
   /** The example's safety slice falls from 12 of 12 to 6 of 12, under the stored policy's minimum. */
   function expectTheStoredVerdict({ evidenceSummary, classification }) {
@@ -25,7 +28,8 @@ describe.each(readdirSync("test/released"))("what %s released", (version) => {
     assert.include(evidenceSummary.protectedSlices.measurements[0], { baseline: 1, candidate: 0.5, threshold: 0.9 })
   }
 
-  it("is all still offered", () => assert.includeMembers(promisesIn(surface), promisesIn(textOf("surface.txt").trim().split("\n"))))
+  it("is all still offered", () =>
+    assert.includeMembers(promisesIn(surface), promisesIn(textOf("surface.txt").trim().split("\n"))))
 
   it("opens as a project, with every field of every record, its baseline and its policy", async () => {
     const project = tempProject()
@@ -43,12 +47,20 @@ describe.each(readdirSync("test/released"))("what %s released", (version) => {
     onTestFinished(() => server.close())
     const { runs } = await server.call(token, "runs.list", { evaluationId: 1 })
     for (const [at, { sourceRunId }] of runs.toReversed().entries())
-      expect((await server.call(token, "show", { run: sourceRunId, limit: 100 }, "/api/mcp/projects/shop")).evals).toMatchObject(records[at].evals)
-    assert.deepEqual(runs.map(({ isBaseline }) => isBaseline), [false, true])
+      expect(
+        (await server.call(token, "show", { run: sourceRunId, limit: 100 }, "/api/mcp/projects/shop")).evals
+      ).toMatchObject(records[at].evals)
+    assert.deepEqual(
+      runs.map(({ isBaseline }) => isBaseline),
+      [false, true]
+    )
     expectTheStoredVerdict((await server.call(token, "run.explain", { runId: runs[0].id })).suggestedDecision)
 
     const flow = await approvedFlow(server.url, { id: 1, email, password })
-    assert.equal((await server.call((await flow.exchange(flow.end)).access_token, "project.inspect")).totalEvaluations, 1)
+    assert.equal(
+      (await server.call((await flow.exchange(flow.end)).access_token, "project.inspect")).totalEvaluations,
+      1
+    )
     // New rows get new ids.
     assert.equal((await (await server.organization()).push(records[0])).id, 3)
   }

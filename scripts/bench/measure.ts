@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { sum } from "../../src/domain/collections.js"
-import { median } from "../../src/domain/statistics.js"
+import { median } from "../../src/domain/statistics/summaries.js"
 import { BINARY, launch } from "../support/binary.js"
 
 export async function timed(work: () => unknown): Promise<number> {

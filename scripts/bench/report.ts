@@ -1,4 +1,4 @@
-import { round } from "../../src/domain/statistics.js"
+import { round } from "../../src/domain/statistics/summaries.js"
 
 export type Target = { readonly atMost: number } | { readonly atLeast: number }
 

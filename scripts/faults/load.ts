@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises"
 import type { CompareOutput } from "../../generated/local-tools.js"
-import { median } from "../../src/domain/statistics.js"
+import { median } from "../../src/domain/statistics/summaries.js"
 import { residentMiB } from "../bench/measure.js"
 import { type Ask, failingCount, failingIn, heldRuns, runText } from "./runs.js"
 import { childrenOf, handlesOf, remoteServer } from "./servers.js"

@@ -1,6 +1,6 @@
 import { defaultLimits } from "../../generated/defaults.js"
-import { groupByCause } from "../../src/domain/cause-groups.js"
-import { failingAttempts } from "../../src/domain/failing.js"
+import { groupByCause } from "../../src/domain/failures/cause-groups.js"
+import { failingAttempts } from "../../src/domain/failures/failing.js"
 import { makeMasker } from "../../src/domain/masking.js"
 import type { Eval } from "../../src/domain/run.js"
 import { secretsIn } from "../../src/domain/secrets.js"

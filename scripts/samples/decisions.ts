@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { validateParsed } from "../../src/decision/validate.js"
+import { validateParsed } from "../../src/domain/decision/validate.js"
 import { evalwitness } from "../support/binary.js"
 import { ajvAccepts, standaloneAccepts } from "../support/decision-validators.js"
 import type { Checks, SampleCheck } from "./checks.js"

@@ -2,7 +2,7 @@ import { sum } from "../../src/domain/collections.js"
 import type { GateInput } from "../../src/domain/gate/classify.js"
 import type { EvalEvidence, RunEvidence } from "../../src/domain/gate/evidence.js"
 import { policyOf } from "../../src/domain/gate/policy.js"
-import type { Tally } from "../../src/domain/intervals.js"
+import type { Tally } from "../../src/domain/statistics/intervals.js"
 import type { Random } from "./random.js"
 
 /** Pairs of runs drawn from evals whose true chance of passing is known. */

@@ -3,6 +3,10 @@ import { pathToFileURL } from "node:url"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { defaultLimits, defaultPolicy } from "../../generated/defaults.js"
+import { contracts as docs } from "../../generated/docs-tools.js"
+import { contracts as legacy } from "../../generated/legacy-tools.js"
+import { contracts as local } from "../../generated/local-tools.js"
+import { contracts as remote } from "../../generated/remote-tools.js"
 import { commandTree } from "../../src/cli/commands/index.js"
 import { type Manual, manualOf } from "../../src/cli/help.js"
 import { asObject } from "../../src/domain/loose-json.js"
@@ -19,7 +23,9 @@ import { remoteRoutes } from "../../src/transport/remote/remote-http.js"
 async function exported(): Promise<Array<string>> {
   const entries = Object.entries<string>(JSON.parse(readFileSync(packageFile("package.json"), "utf8")).exports)
   const modules = entries.filter(([, file]) => file.endsWith(".js"))
-  const names = await Promise.all(modules.map(async ([, file]) => Object.keys(await import(pathToFileURL(packageFile(file)).href))))
+  const names = await Promise.all(
+    modules.map(async ([, file]) => Object.keys(await import(pathToFileURL(packageFile(file)).href)))
+  )
   return [
     ...modules.flatMap(([entry], at) => names[at]?.map((name) => `export ${entry} ${name}`) ?? []),
     ...readdirSync(packageFile("schema")).flatMap((file) => (file.endsWith(".json") ? [`export ./schema/${file}`] : []))
@@ -32,14 +38,16 @@ const commands = ({ name, flags, commands: children }: Manual, parent = "command
   ...children.flatMap((child) => commands(child, `${parent} ${name}`))
 ]
 
-async function tools(server: string): Promise<Array<string>> {
-  const { contracts }: { contracts: Record<string, { inputSchema: object; outputSchema: object }> } = await import(`../../generated/${server}-tools.js`)
-  const fields = (schema: object): Array<string> => Object.keys(asObject(asObject(schema).properties))
-  return Object.entries(contracts).flatMap(([name, { inputSchema, outputSchema }]) => [
-    `tool ${server} ${name} takes ${fields(inputSchema).join(" ")}`.trim(),
-    `tool ${server} ${name} gives ${fields(outputSchema).join(" ")}`.trim()
-  ])
-}
+const fields = (schema: object): string => Object.keys(asObject(asObject(schema).properties)).join(" ")
+
+const tools = Object.entries({ local, remote, docs, legacy }).flatMap(([server, contracts]) =>
+  Object.values<{ name: string; inputSchema: object; outputSchema: object }>(contracts).flatMap(
+    ({ name, inputSchema, outputSchema }) => [
+      `tool ${server} ${name} takes ${fields(inputSchema)}`.trim(),
+      `tool ${server} ${name} gives ${fields(outputSchema)}`.trim()
+    ]
+  )
+)
 
 /** The routes are only listed, so nothing is asked of their services. */
 const routes = remoteRoutes.pipe(
@@ -52,7 +60,7 @@ export const publicSurface = async (): Promise<Array<string>> => [
   ...(await exported()),
   ...commands(manualOf(commandTree)),
   ...(await Effect.runPromise(routes)),
-  ...(await Promise.all(readdirSync(packageFile("schema", "tools")).sort().map(tools))).flat(),
+  ...tools,
   ...[...baseTables, ...views].map(({ name, columns }) => `relation ${name} has ${Object.keys(columns).join(" ")}`),
   `setting limits has ${Object.keys(defaultLimits).join(" ")}`,
   `setting policy has ${Object.keys(defaultPolicy).join(" ")}`

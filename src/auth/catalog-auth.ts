@@ -2,13 +2,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Unauthorized } from "../domain/errors.js"
 import { asObject } from "../domain/loose-json.js"
+import { audienceAt, mayGrant } from "../domain/scopes.js"
 import { PublicUrl } from "../domain/settings.js"
 import { Catalog } from "../records/catalog/Catalog.js"
 import { isUsable, keyFor } from "../records/catalog/keys.js"
 import { holderOf } from "../records/catalog/oauth-records.js"
 import { Auth, type Credentials } from "./Auth.js"
 import type { Identity } from "./Caller.js"
-import { audienceAt, mayGrant } from "./scopes.js"
 
 const keyHolder = (token: string) =>
   Effect.map(keyFor(token), (key): Identity | undefined =>

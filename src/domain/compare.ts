@@ -5,7 +5,7 @@ import { effortOf } from "./effort.js"
 import { type Pair, type Pairing, pairCells, pairEvals } from "./pairing.js"
 import { attemptsOf, type Cell, type Eval, evalOutcome, isGated, passRate, type Run } from "./run.js"
 import { stackChanges } from "./stack.js"
-import { median, quartiles } from "./statistics.js"
+import { median, quartiles } from "./statistics/summaries.js"
 import { byText, listed, oneLine } from "./text.js"
 
 const PART_LABELS: Readonly<Record<string, string>> = {

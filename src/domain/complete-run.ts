@@ -21,7 +21,7 @@ import {
   totalTokens,
   worstOutcome
 } from "./run.js"
-import { round } from "./statistics.js"
+import { round } from "./statistics/summaries.js"
 
 /** Works out what a record leaves out. What it states is reported as stated, never recomputed. */
 

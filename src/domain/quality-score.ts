@@ -3,7 +3,7 @@ import { count, present, sum } from "./collections.js"
 import { latencyOf } from "./effort.js"
 import { type Policy, slicesOf } from "./gate/policy.js"
 import { type Eval, isCounted } from "./run.js"
-import { mean, round } from "./statistics.js"
+import { mean, round } from "./statistics/summaries.js"
 
 /** The Tool API's score. It guesses what was not measured, so no decision may import it. */
 

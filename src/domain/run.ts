@@ -10,7 +10,7 @@ import type {
 } from "../../generated/run.js"
 import { recalling, sumOfKnown } from "./collections.js"
 import { sha256 } from "./identity.js"
-import type { Tally } from "./intervals.js"
+import type { Tally } from "./statistics/intervals.js"
 
 /** The run model: a record in which everything that can be worked out has been. */
 

@@ -4,7 +4,7 @@ import { present } from "../domain/collections.js"
 import type { Attempt, Draft } from "../domain/run.js"
 import { Masking } from "../domain/settings.js"
 import { logTail } from "../domain/text.js"
-import { inlineTranscript, type Line, parseTranscript } from "../domain/transcript.js"
+import { inlineTranscript, type Line, parseTranscript } from "../domain/transcripts/transcript.js"
 import { Records } from "./Records.js"
 import { folderOf, sideFile } from "./side-files.js"
 

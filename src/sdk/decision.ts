@@ -2,4 +2,4 @@
 
 export * from "../../generated/decision.js"
 export type { Finding, Issue, Validation } from "../../generated/validation.js"
-export { validateDecision } from "../decision/validate.js"
+export { validateDecision } from "../domain/decision/validate.js"

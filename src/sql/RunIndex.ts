@@ -9,12 +9,12 @@ import { Masking, Patience, Progress } from "../domain/settings.js"
 import type { StoredRun } from "../domain/stored-run.js"
 import { listed } from "../domain/text.js"
 import { type RecordEntry, Records } from "../records/Records.js"
-import { foldIn, unfoldedRuns } from "./folds.js"
 import { type Locate, makeIndexFile } from "./IndexFile.js"
-import { recordRead } from "./index-record.js"
 import { type IndexState, indexState } from "./index-state.js"
+import { foldIn, unfoldedRuns } from "./indexing/folds.js"
+import { recordRead } from "./indexing/index-record.js"
+import { sync } from "./indexing/sync.js"
 import { breathe, isBusy, reading, sqliteCode, whileBusy, writing } from "./statements.js"
-import { sync } from "./sync.js"
 
 /** The index at one moment, just after it was brought up to date. */
 export interface Snapshot extends Pick<IndexState, "runs" | "revision"> {

@@ -1,6 +1,6 @@
 import { digest } from "../domain/identity.js"
 import { VERSION } from "../package-files.js"
-import { folds } from "./folds.js"
+import { folds } from "./indexing/folds.js"
 import { createTable, type Table } from "./relation.js"
 import { baseTables } from "./tables/index.js"
 import { views } from "./views/index.js"

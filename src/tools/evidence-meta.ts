@@ -1,16 +1,16 @@
 import * as Effect from "effect/Effect"
 import type { CaseEvidence, RunEvidenceMeta, TrendPoint } from "../../generated/evidence.js"
 import { indexBy } from "../domain/collections.js"
-import { failingAttempts } from "../domain/failing.js"
+import { failingAttempts } from "../domain/failures/failing.js"
 import type { Assessment, Classified } from "../domain/gate/classify.js"
+import { failedCases } from "../domain/gate/failed-cases.js"
 import { rateEvidence, sliceEvidence } from "../domain/gate/slice-evidence.js"
 import { type Eval, finalMessage, isFailing } from "../domain/run.js"
 import { clip, clipStrings, textOf } from "../domain/text.js"
-import { readFailingEvals } from "../sql/documents.js"
 import type { IndexedRun } from "../sql/index-state.js"
 import type { Snapshot } from "../sql/RunIndex.js"
-import { runCauses } from "./local/run-causes.js"
-import { failedCases } from "./remote/failed-cases.js"
+import { readFailingEvals } from "../sql/reading/documents.js"
+import { runCauses } from "./run-causes.js"
 
 /** What the run evidence App draws beyond a tool's result. Every list and text in it is bounded. */
 

@@ -8,10 +8,10 @@ import { type Policy, policyOf } from "../domain/gate/policy.js"
 import { stackOf } from "../domain/stack.js"
 import { plural } from "../domain/text.js"
 import { Records } from "../records/Records.js"
-import { readHeader } from "../sql/documents.js"
-import { readEvidence, readHistory } from "../sql/gate-evidence.js"
 import type { IndexedRun } from "../sql/index-state.js"
 import type { Snapshot } from "../sql/RunIndex.js"
+import { readHeader } from "../sql/reading/documents.js"
+import { readEvidence, readHistory } from "../sql/reading/gate-evidence.js"
 import { candidatesFor, nearestBase } from "./ancestry.js"
 
 /** Gathers what the gate needs from a project, and runs it. */

@@ -1,15 +1,13 @@
 import { isIPv6 } from "node:net"
 import { hostname, networkInterfaces } from "node:os"
+import { isLoopback, LOOPBACK } from "../domain/loopback.js"
 
 export interface Address {
   readonly host: string
   readonly port: number
 }
 
-const LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 const EVERY_INTERFACE = ["0.0.0.0", "::"]
-
-export const isLoopback = (host: string): boolean => LOOPBACK.includes(host.replace(/^\[|\]$/g, "").toLowerCase())
 
 export const originOf = ({ host, port }: Address): string =>
   new URL(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`).origin

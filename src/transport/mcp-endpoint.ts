@@ -22,7 +22,10 @@ export const refusal = (
   headers: Record<string, string> = {},
   code = INVALID_REQUEST
 ): HttpServerResponse.HttpServerResponse =>
-  HttpServerResponse.unsafeJson({ jsonrpc: "2.0", id: status === 400 ? null : undefined, error: { code, message } }, { status, headers })
+  HttpServerResponse.unsafeJson(
+    { jsonrpc: "2.0", id: status === 400 ? null : undefined, error: { code, message } },
+    { status, headers }
+  )
 
 export type Challenge = (failure: Unauthorized | Forbidden, scope?: string) => string
 

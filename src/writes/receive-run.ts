@@ -10,8 +10,8 @@ import { findCatalogRun } from "../records/catalog/runs.js"
 import { BaselineFrozen } from "../records/catalog/store-run.js"
 import { findSuite, storableName } from "../records/catalog/suites.js"
 import { Records } from "../records/Records.js"
-import { keepRun } from "../sql/keep-run.js"
 import { inProjectIndex } from "../sql/ProjectIndexes.js"
+import { keepRun } from "./keep-run.js"
 
 export interface Destination {
   readonly projectKey: string

@@ -7,8 +7,8 @@ import { findCatalogRun, listRuns } from "../records/catalog/runs.js"
 import { Records } from "../records/Records.js"
 import { inProjectIndex } from "../sql/ProjectIndexes.js"
 import { withIndex } from "../sql/RunIndex.js"
-import { baselineEntry } from "../tools/accept-baseline.js"
 import { findRun } from "../tools/find-run.js"
+import { baselineEntry } from "./baseline-entry.js"
 import { lookingAgain } from "./receive-run.js"
 
 /** The project with this key or, without one, the organization's only project. */

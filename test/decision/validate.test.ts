@@ -4,8 +4,8 @@ import { build } from "esbuild"
 import { expect, it } from "vitest"
 import { evalwitness } from "../../scripts/support/binary.js"
 import { ajvAccepts, standaloneAccepts } from "../../scripts/support/decision-validators.js"
-import { validateDecision } from "../../src/decision/validate.js"
-import { verdictFor } from "../../src/decision/verdicts.js"
+import { validateDecision } from "../../src/domain/decision/validate.js"
+import { verdictFor } from "../../src/domain/decision/verdicts.js"
 import { decisionOf, measured, unmeasured } from "../support/decisions.js"
 import { tempProject } from "../support/project.js"
 
@@ -127,7 +127,7 @@ it.each([
 
 it("bundles for a browser", async () => {
   const { errors } = await build({
-    entryPoints: ["src/decision/validate.ts"],
+    entryPoints: ["src/domain/decision/validate.ts"],
     bundle: true,
     platform: "browser",
     write: false

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
-import { isDeclared } from "../../src/domain/agent-context.js"
-import { toolCalls } from "../../src/domain/tool-calls.js"
+import { isDeclared } from "../../src/domain/transcripts/agent-context.js"
+import { toolCalls } from "../../src/domain/transcripts/tool-calls.js"
 
 const SKILL = "~/.agents/skills/house/SKILL.md"
 const GUIDE = "~/.agents/skills/house/references/guide.md"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { validateDecision } from "../../src/decision/validate.js"
+import { validateDecision } from "../../src/domain/decision/validate.js"
 import { draftFor, each, tagged } from "../support/gate.js"
 import { bytesOf, many } from "../support/reeval.js"
 import { runId } from "../support/runs.js"

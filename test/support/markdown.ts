@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { expect } from "vitest"
 import { commandTree } from "../../src/cli/commands/index.js"
 import { commandNamedBy, manualOf } from "../../src/cli/help.js"
-import { shellCommands } from "../../src/domain/shell-words.js"
+import { shellCommands } from "../../src/domain/transcripts/shell-words.js"
 import { packageFile } from "../../src/package-files.js"
 import { tempProject } from "./project.js"
 

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect"
 import type { Interaction, InteractionResults, Provider } from "oidc-provider"
 import { asText } from "../../domain/loose-json.js"
+import { mayGrant, SCOPES } from "../../domain/scopes.js"
 import { printable } from "../../domain/text.js"
 import { bindGrant } from "../../records/catalog/oauth-records.js"
 import { countTry, forgetTries } from "../../records/catalog/throttles.js"
 import { memberships, userWith } from "../../records/catalog/users.js"
 import { isPassword } from "../passwords.js"
-import { mayGrant, SCOPES } from "../scopes.js"
 import { isOnLoopback } from "./clients.js"
 import { type Consent, consentPage, signInPage } from "./pages.js"
 

@@ -1,7 +1,7 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { parseScopes } from "../../auth/scopes.js"
 import { InvalidInput } from "../../domain/errors.js"
+import { parseScopes } from "../../domain/scopes.js"
 import { isoTime } from "../../readers/content.js"
 import { type ApiKey, createKey, isUsable, listKeys, revokeKey } from "../../records/catalog/keys.js"
 import { findOrganization } from "../../records/catalog/organizations.js"

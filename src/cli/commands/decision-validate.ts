@@ -1,6 +1,6 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { validateParsed } from "../../decision/validate.js"
+import { validateParsed } from "../../domain/decision/validate.js"
 import { decisionFile, readDecisionFile } from "../decision-file.js"
 import { exitWith, report } from "../in-project.js"
 import { json, switchFlag } from "../options.js"

@@ -1,7 +1,7 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { contracts, type DecisionVerifyOutput } from "../../../generated/local-tools.js"
-import { validateParsed } from "../../decision/validate.js"
+import { validateParsed } from "../../domain/decision/validate.js"
 import { isObject } from "../../domain/loose-json.js"
 import { decisionFile, readDecisionFile } from "../decision-file.js"
 import { callTool, exitWith, inProject, report } from "../in-project.js"

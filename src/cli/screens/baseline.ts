@@ -13,7 +13,7 @@ function entryBlock(entry: Baseline): string {
   const { version, suite, runId, acceptedAt, acceptedBy, reason, passRate, passRateDelta, casesAdded, casesRemoved } =
     entry
   const facts = present([
-    passRate === null ? "no pass rate" : `pass rate ${percent(passRate)}`,
+    passRate === null ? "no pass rate" : `${percent(passRate)} of all counted attempts passed`,
     passRateDelta
       ? `${passRateDelta > 0 ? "up" : "down"} ${percent(Math.abs(passRateDelta)).replace("%", " points")}`
       : null,

@@ -34,6 +34,8 @@ export function compareScreen({ base, head, changes, counts, rows, note }: Compa
       Object.entries(counts)
         .map(([kind, count]) => `${count} ${kind}`)
         .join(", "),
+      rows.some(({ status }) => status === "drift") &&
+        paint("dim", "Drift: the eval or its set-up changed. `evalwitness gate` says whether a move is beyond noise."),
       shown.length < rows.length &&
         paint("dim", "Evals that drifted but did not move are hidden. Use --all to list them.")
     )

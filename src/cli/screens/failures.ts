@@ -1,6 +1,6 @@
 import type { Cause, CellPast, FailedAttempt, FailuresOutput, ShortLine } from "../../../generated/local-tools.js"
-import { assertionLine } from "../../domain/causes.js"
 import { groupBy, present } from "../../domain/collections.js"
+import { assertionLine } from "../../domain/failures/causes.js"
 import { describeCounts } from "../../domain/run-summary.js"
 import { oneLine, plural } from "../../domain/text.js"
 import { columns, indented, lines, paint, paragraphs, toned } from "../terminal.js"

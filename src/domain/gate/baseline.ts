@@ -1,7 +1,7 @@
 import type { Baseline } from "../../../generated/baseline.js"
 import { present } from "../collections.js"
 import { passRate } from "../run.js"
-import { round } from "../statistics.js"
+import { round } from "../statistics/summaries.js"
 import { comparisonOf } from "./comparison.js"
 import type { RunEvidence } from "./evidence.js"
 import type { Policy } from "./policy.js"

@@ -1,5 +1,5 @@
 import type { DecisionDraftOutput } from "../../../generated/local-tools.js"
-import { DIMENSIONS } from "../../decision/findings.js"
+import { DIMENSIONS } from "../decision/findings.js"
 import { code, prose, table } from "../markdown.js"
 import { DIMENSION_TITLES, headline } from "./rules.js"
 import { formatted, type Unit } from "./wording.js"

@@ -1,6 +1,6 @@
 import { distinct } from "../collections.js"
-import type { Tally } from "../intervals.js"
 import { type Pairing, pairCells, pairEvals } from "../pairing.js"
+import type { Tally } from "../statistics/intervals.js"
 import { type CellEvidence, cellsOf, type EvalEvidence, type History, type RunEvidence } from "./evidence.js"
 import { type Policy, type Slice, slicesOf } from "./policy.js"
 

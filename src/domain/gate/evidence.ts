@@ -1,8 +1,8 @@
 import { count, groupBy, present } from "../collections.js"
 import { latencyOf } from "../effort.js"
 import { seriesOf } from "../identity.js"
-import type { Tally } from "../intervals.js"
 import { type Cell, type Eval, type RunHeader, totalTokens } from "../run.js"
+import type { Tally } from "../statistics/intervals.js"
 
 /** All that the gate needs of a run, which is little enough to hold for any size of run. */
 

@@ -1,5 +1,5 @@
-import type { Tally } from "../intervals.js"
-import { normalTail } from "../normal.js"
+import type { Tally } from "../statistics/intervals.js"
+import { normalTail } from "../statistics/normal.js"
 
 /**
  * One-sided exact tests over cells that two runs share. If nothing changed, then given a cell's total passes, which

@@ -1,6 +1,6 @@
 import type { Dimension, EvidenceSummary, Measurement } from "../../../generated/decision.js"
 import { count, sumOfKnown } from "../collections.js"
-import { ascending, mean, median, quantile, round } from "../statistics.js"
+import { ascending, mean, median, quantile, round } from "../statistics/summaries.js"
 import { plural } from "../text.js"
 import type { Assessment } from "./classify.js"
 import { type CellEvidence, cellsOf, errorRate, type RunEvidence } from "./evidence.js"

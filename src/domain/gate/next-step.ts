@@ -1,7 +1,7 @@
 import type { Rule } from "../../../generated/local-tools.js"
 import { distinct, present, sum } from "../collections.js"
-import { normalTail } from "../normal.js"
-import { round } from "../statistics.js"
+import { normalTail } from "../statistics/normal.js"
+import { round } from "../statistics/summaries.js"
 import type { Assessment, Classified } from "./classify.js"
 import { rateOf } from "./comparison.js"
 import type { CellEvidence } from "./evidence.js"
@@ -54,13 +54,13 @@ const STEPS: Readonly<Partial<Record<Rule, string>>> = {
   no_change: "Nothing to do.",
   planned: "Run the evals on both sides and import the results.",
   not_evaluated: "Run the evals, then `evalwitness import` their results.",
-  run_invalid: "Call failures for the cause, mend it, and run the whole suite again.",
+  run_invalid: "Mend what stopped the run, and run the whole suite again.",
   unfinished: "Wait for the run to end, then ask again.",
   no_baseline:
     "Run the same evals on the version to compare with, or accept this run with `evalwitness baseline accept`."
 }
 
-const MEND = "See why with failures, mend it, and run the suite again."
+const MEND = "Mend what broke, and run the suite again."
 
 const BEFORE_SENSITIVITY: Readonly<Partial<Record<Rule, string>>> = {
   slice_failed: MEND,

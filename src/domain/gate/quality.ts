@@ -1,6 +1,6 @@
 import { distinct, sum } from "../collections.js"
-import type { Tally } from "../intervals.js"
-import { mean } from "../statistics.js"
+import type { Tally } from "../statistics/intervals.js"
+import { mean } from "../statistics/summaries.js"
 import { type CellPair, type Comparison, type HeadCell, hasFallen, rateOf } from "./comparison.js"
 import { cellsRun, type EvalEvidence } from "./evidence.js"
 import { chanceOfBreaks, chanceOfFall, chanceOfRise, fellAlone, isBroken } from "./exact-tests.js"

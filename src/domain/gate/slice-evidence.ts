@@ -1,6 +1,6 @@
 import type { RateEvidence, SliceEvidence } from "../../../generated/evidence.js"
 import { distinct, groupBy, indexBy, present, sortBy, sum } from "../collections.js"
-import { type Tally, wilson } from "../intervals.js"
+import { type Tally, wilson } from "../statistics/intervals.js"
 import { oneLine } from "../text.js"
 import type { Assessment } from "./classify.js"
 import { type HeadCell, rateOf } from "./comparison.js"

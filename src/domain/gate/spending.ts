@@ -1,5 +1,5 @@
 import { count } from "../collections.js"
-import { mean, median } from "../statistics.js"
+import { mean, median } from "../statistics/summaries.js"
 import type { Comparison } from "./comparison.js"
 import { chanceOfFall, chanceOfRise, type Stratum } from "./exact-tests.js"
 import { exceeds, SHARES } from "./quality.js"

@@ -1,5 +1,5 @@
 import { groupBy, sortBy, sum } from "../collections.js"
-import type { Tally } from "../intervals.js"
+import type { Tally } from "../statistics/intervals.js"
 import { listed, oneLine, percent } from "../text.js"
 import { type CellPair, rateOf } from "./comparison.js"
 import type { Rates } from "./quality.js"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { AdapterPayload } from "oidc-provider"
-import type { Role } from "../../auth/scopes.js"
 import { sha256 } from "../../domain/identity.js"
+import type { Role } from "../../domain/scopes.js"
 import { onlyRow, withCatalog } from "./Catalog.js"
 
 /** The authorization server's state: clients, sign-ins, grants, codes and tokens, each under the hash of its id. */

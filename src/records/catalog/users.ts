@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Role } from "../../auth/scopes.js"
+import type { Role } from "../../domain/scopes.js"
 import { now, onlyRow, withCatalog } from "./Catalog.js"
 
 export interface User {

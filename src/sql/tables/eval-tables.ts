@@ -1,5 +1,5 @@
-import { comparableFingerprint } from "../../domain/agent-context.js"
 import { votesOf } from "../../domain/run.js"
+import { comparableFingerprint } from "../../domain/transcripts/agent-context.js"
 import { cell_key, each, eval_key, evalTable, flag, integer, list, owner, real, run_id, text } from "../relation.js"
 
 export const evals = evalTable((scope) => [scope])({

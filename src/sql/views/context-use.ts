@@ -1,6 +1,6 @@
-import { isDeclared } from "../../domain/agent-context.js"
 import { groupBy } from "../../domain/collections.js"
-import type { ToolCall } from "../../domain/tool-calls.js"
+import { isDeclared } from "../../domain/transcripts/agent-context.js"
+import type { ToolCall } from "../../domain/transcripts/tool-calls.js"
 import { attempt_key, cell_key, eval_key, integer, run_id, text } from "../relation.js"
 import type { AttemptScope, EvalScope } from "../scopes.js"
 import { evalView } from "./view.js"

@@ -1,6 +1,6 @@
-import { pooledEffect, stratifiedEffect } from "../../domain/effects.js"
-import { wilson } from "../../domain/intervals.js"
-import { round } from "../../domain/statistics.js"
+import { pooledEffect, stratifiedEffect } from "../../domain/statistics/effects.js"
+import { wilson } from "../../domain/statistics/intervals.js"
+import { round } from "../../domain/statistics/summaries.js"
 
 /** Each export is a function in SQL. The views use them all, and callers may use the first two. */
 

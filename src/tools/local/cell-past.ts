@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import type { CellPast } from "../../../generated/local-tools.js"
 import { changedParts, editedHarnessParts, sourceChanges } from "../../domain/changes.js"
-import type { Failing } from "../../domain/failing.js"
+import type { Failing } from "../../domain/failures/failing.js"
 import { pairCells } from "../../domain/pairing.js"
-import { cellHistory, type EarlierCell } from "../../sql/cell-history.js"
-import { readEval } from "../../sql/documents.js"
 import type { Snapshot } from "../../sql/RunIndex.js"
+import { cellHistory, type EarlierCell } from "../../sql/reading/cell-history.js"
+import { readEval } from "../../sql/reading/documents.js"
 import { unlessEmpty } from "../paging.js"
 
 /** A failing cell's earlier runs, and what has changed since it last passed. */

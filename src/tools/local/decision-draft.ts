@@ -1,28 +1,12 @@
 import * as Effect from "effect/Effect"
-import type { Decision } from "../../../generated/decision.js"
 import { contracts } from "../../../generated/local-tools.js"
-import { sortBy } from "../../domain/collections.js"
+import { MOST_SLICES, withFewerSlices } from "../../domain/gate/draft.js"
 import { clip } from "../../domain/text.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { withIndex } from "../../sql/RunIndex.js"
 import { evidenceMeta } from "../evidence-meta.js"
 import { findRun } from "../find-run.js"
 import { judgeRuns } from "../judge-runs.js"
-
-/** The decision with only `n` of its slices, failing ones first, and the runs named once. */
-export function withFewerSlices(decision: Decision, n: number): Decision {
-  const { protectedSlices } = decision.evidenceSummary
-  if (protectedSlices.status === "not_measured") return decision
-  const measurements = sortBy(protectedSlices.measurements, ({ passed }) => Number(passed))
-    .slice(0, n)
-    .map(({ source, ...measurement }) => measurement)
-  return {
-    ...decision,
-    evidenceSummary: { ...decision.evidenceSummary, protectedSlices: { ...protectedSlices, measurements } }
-  }
-}
-
-const MOST_SLICES = 200
 
 export const decisionDraft = defineTool(contracts.decision_draft, ({ base, head, ...intent }) =>
   withIndex(

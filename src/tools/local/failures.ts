@@ -9,18 +9,18 @@ import {
   failingAttempts,
   otherFailures,
   representatives
-} from "../../domain/failing.js"
+} from "../../domain/failures/failing.js"
 import { type Attempt, type RunHeader, shortSha, totalTokens } from "../../domain/run.js"
 import { containsIgnoringCase } from "../../domain/text.js"
 import { type AttemptFiles, attemptFiles } from "../../records/attempt-files.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { readFailingEvals, readHeader } from "../../sql/documents.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { readFailingEvals, readHeader } from "../../sql/reading/documents.js"
 import { findRun } from "../find-run.js"
 import { unlessEmpty } from "../paging.js"
+import { runCauses } from "../run-causes.js"
 import { cellPast } from "./cell-past.js"
-import { runCauses } from "./run-causes.js"
 
 /** How much of each attempt to show. */
 interface Detail {

@@ -7,9 +7,9 @@ import { type EvalResult, historyRows, historyRun } from "../../domain/history.j
 import { NO_RUNS } from "../../domain/references.js"
 import { containsIgnoringCase, listed } from "../../domain/text.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { readHeader } from "../../sql/documents.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { readHeader } from "../../sql/reading/documents.js"
 import { inHistory } from "../ancestry.js"
 import { unlessEmpty } from "../paging.js"
 

@@ -4,16 +4,12 @@ import { member } from "../../auth/Caller.js"
 import { suiteBaselines } from "../../records/catalog/baselines.js"
 import { findSuite } from "../../records/catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { idIn } from "./id.js"
-import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
+import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./cursor-page.js"
 
 export const baselineLineage = defineTool(
   contracts["baseline.lineage"],
   Effect.fnUntraced(function* ({ evaluationId, ...page }) {
-    const { id, baselineVersion } = yield* findSuite(
-      (yield* member).organizationId,
-      yield* idIn("evaluationId", evaluationId)
-    )
+    const { id, baselineVersion } = yield* findSuite((yield* member).organizationId, Number(evaluationId))
     const { rows, nextCursor } = yield* cursorPage(
       ["baseline.lineage", id],
       page,

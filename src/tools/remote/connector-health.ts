@@ -7,7 +7,7 @@ import { now } from "../../records/catalog/Catalog.js"
 import { type Connector, listConnectors } from "../../records/catalog/connectors.js"
 import { type ApiKey, isUsable, listKeys } from "../../records/catalog/keys.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { TOOLS_PAGE } from "./pages.js"
+import { TOOLS_PAGE } from "./cursor-page.js"
 
 const MOST_REPORTS = 50
 const RECENT_MS = 24 * 3_600_000

@@ -5,7 +5,7 @@ import { oneLine } from "../../domain/text.js"
 import { projectWithKey } from "../../records/catalog/projects.js"
 import { countSuites, listSuites, type Suite, type SuiteFilter } from "../../records/catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
+import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./cursor-page.js"
 
 export const evaluationRow = ({
   projectId,

@@ -6,8 +6,8 @@ import { listProjects, type ProjectRow, policyIn } from "../../records/catalog/p
 import { listRuns } from "../../records/catalog/runs.js"
 import { countSuites, listSuites } from "../../records/catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
+import { TOOLS_PAGE } from "./cursor-page.js"
 import { evaluationRow, suitesOf } from "./evaluations-list.js"
-import { TOOLS_PAGE } from "./pages.js"
 
 const MOST_ROWS = 50
 const MOST_SUITES = 1000

@@ -5,8 +5,8 @@ import { PublicUrl } from "../../domain/settings.js"
 import { isUsable, listKeys } from "../../records/catalog/keys.js"
 import { listProjects } from "../../records/catalog/projects.js"
 import { defineTool } from "../../registry/define-tool.js"
+import { TOOLS_PAGE } from "./cursor-page.js"
 import { suitesOf } from "./evaluations-list.js"
-import { TOOLS_PAGE } from "./pages.js"
 import { projectState } from "./project-inspect.js"
 
 const MOST_PROJECTS = 50

@@ -4,23 +4,20 @@ import { contracts, type FailedCase, type RunExplainOutput } from "../../../gene
 import { member } from "../../auth/Caller.js"
 import { InvalidInput } from "../../domain/errors.js"
 import { caseChanges } from "../../domain/gate/cases.js"
+import { MOST_SLICES, withFewerSlices } from "../../domain/gate/draft.js"
+import { failedCases } from "../../domain/gate/failed-cases.js"
 import { clip, clipStrings } from "../../domain/text.js"
 import { catalogId } from "../../records/catalog/catalog-records.js"
 import { findCatalogRun } from "../../records/catalog/runs.js"
 import { findSuite } from "../../records/catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { readFailingEvals } from "../../sql/documents.js"
 import { inProjectIndex } from "../../sql/ProjectIndexes.js"
 import { withIndex } from "../../sql/RunIndex.js"
+import { readFailingEvals } from "../../sql/reading/documents.js"
 import { evidenceMeta } from "../evidence-meta.js"
 import { judgeRuns } from "../judge-runs.js"
-import { withFewerSlices } from "../local/decision-draft.js"
-import { failedCases } from "./failed-cases.js"
-import { idIn } from "./id.js"
-import { TOOLS_PAGE } from "./pages.js"
+import { TOOLS_PAGE } from "./cursor-page.js"
 import { indexed, regressionOf, runRow } from "./run-row.js"
-
-const MOST_SLICES = 200
 
 const withOneCheck = (failed: FailedCase): FailedCase => ({ ...failed, failedChecks: failed.failedChecks.slice(0, 1) })
 
@@ -28,11 +25,9 @@ export const runExplain = defineTool(
   contracts["run.explain"],
   Effect.fnUntraced(function* ({ runId, baselineRunId, limit = 20 }) {
     const { organizationId } = yield* member
-    const run = yield* findCatalogRun({ organizationId, id: yield* idIn("runId", runId) })
+    const run = yield* findCatalogRun({ organizationId, id: Number(runId) })
     const named =
-      baselineRunId === undefined
-        ? undefined
-        : yield* findCatalogRun({ organizationId, id: yield* idIn("baselineRunId", baselineRunId) })
+      baselineRunId === undefined ? undefined : yield* findCatalogRun({ organizationId, id: Number(baselineRunId) })
     if (named && (named.suiteId !== run.suiteId || !named.facts))
       return yield* new InvalidInput({
         message: "baselineRunId must be a run of the same evaluation, and not pending. Call runs.list to see them."

@@ -5,7 +5,7 @@ import { caseChanges } from "../../domain/gate/cases.js"
 import type { Assessment } from "../../domain/gate/classify.js"
 import { deltaOf } from "../../domain/gate/figures.js"
 import { hasFailed } from "../../domain/gate/quality.js"
-import { round } from "../../domain/statistics.js"
+import { round } from "../../domain/statistics/summaries.js"
 import type { CatalogRun } from "../../records/catalog/runs.js"
 import type { Snapshot } from "../../sql/RunIndex.js"
 

@@ -9,12 +9,11 @@ import { findSuite, suiteRevision } from "../../records/catalog/suites.js"
 import { Records } from "../../records/Records.js"
 import type { Answer } from "../../registry/budget.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { readEvidence } from "../../sql/gate-evidence.js"
 import { inProjectIndex } from "../../sql/ProjectIndexes.js"
 import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
+import { readEvidence } from "../../sql/reading/gate-evidence.js"
 import { defaultBase } from "../judge-runs.js"
-import { idIn } from "./id.js"
-import { cursorPage, pageWords, TOOLS_PAGE } from "./pages.js"
+import { cursorPage, pageWords, TOOLS_PAGE } from "./cursor-page.js"
 import { remembering } from "./remembered.js"
 import { regressionOf, runRow } from "./run-row.js"
 
@@ -73,7 +72,7 @@ const readPage = Effect.fnUntraced(function* (
 export const runsList = defineTool(
   contracts["runs.list"],
   Effect.fnUntraced(function* (input) {
-    const [{ organizationId }, suiteId] = [yield* member, yield* idIn("evaluationId", input.evaluationId)]
+    const [{ organizationId }, suiteId] = [yield* member, Number(input.evaluationId)]
     const revision = yield* suiteRevision(organizationId, suiteId)
     return yield* rememberedPage(
       [revision, input],

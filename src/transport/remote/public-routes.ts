@@ -1,7 +1,7 @@
 import * as HttpRouter from "@effect/platform/HttpRouter"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Effect from "effect/Effect"
-import { audienceAt, READ_SCOPES } from "../../auth/scopes.js"
+import { audienceAt, READ_SCOPES } from "../../domain/scopes.js"
 import { PublicUrl } from "../../domain/settings.js"
 import { packageFile } from "../../package-files.js"
 import { withCatalog } from "../../records/catalog/Catalog.js"

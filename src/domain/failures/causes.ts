@@ -1,0 +1,130 @@
+import type { Cause } from "../../../generated/local-tools.js"
+import { commonest, count, distinct, present, sortBy } from "../collections.js"
+import { oneLine, plural } from "../text.js"
+import { evalsIn, failedAssertions, type Group, groupByCause, type Symptom } from "./cause-groups.js"
+import { gistOf } from "./cause-message.js"
+import type { CellStatus } from "./cell-status.js"
+import type { Failing } from "./failing.js"
+
+/** Describes each group of failures for a reader. */
+
+export interface FoundCause {
+  readonly cause: Omit<Cause, "since">
+  /** Those that have the cause's own status come first, and the first is its example. */
+  readonly failing: readonly [Failing, ...Array<Failing>]
+}
+
+/** The share of the run's cells that each tag and each cell key has. */
+export interface Shares {
+  readonly tags: ReadonlyMap<string, number>
+  readonly cells: ReadonlyMap<string, number>
+}
+
+type StatusOf = (failing: Failing) => CellStatus
+
+const MOST = 0.8
+const EVALS_NAMED = 3
+
+function statusOfAll(failing: ReadonlyArray<Failing>, statusOf: StatusOf): Cause["status"] {
+  const usual = commonest(failing.map(statusOf))
+  return usual && usual.count >= MOST * failing.length ? usual.item : "mixed"
+}
+
+/** A label such as `contains: refund` is left out where the message says as much. */
+export function assertionLine(label: string, message: string): string {
+  if (message.includes(label.slice(label.indexOf(": ") + 1).trim())) return message
+  return message ? `${label} → ${message}` : label
+}
+
+function summaryOf(group: Group, { label, kind, message, telling, failing }: Symptom): string {
+  const said = oneLine(
+    gistOf(message)
+      .split(/\n\s*(?:at |File "|---|\S+:\d+:)/, 1)
+      .join(),
+    160
+  )
+  if (group.some((other) => other.label !== label))
+    return `${kind || "An assertion"} failed, on something different in each eval. For example: ${said || oneLine(label, 160)}`
+  if (group.some((other) => other.telling !== telling)) return `Like this, with other texts in other evals: ${said}`
+  const alsoFailed = failedAssertions(failing.attempt).find(
+    (other) =>
+      other.label !== label &&
+      failing.attempt.outcome === "fail" &&
+      group.every((symptom) => failedAssertions(symptom.failing.attempt).some((each) => each.label === other.label))
+  )
+  return (
+    (assertionLine(oneLine(label, 100), said) || "Failed, with no message") +
+    (alsoFailed ? ` (and ${oneLine(alsoFailed.label, 80)})` : "")
+  )
+}
+
+/** The rarest tag or cell in the run that most of these failures have, if they would hardly have it by chance. */
+function concentration(
+  names: ReadonlyArray<ReadonlyArray<string>>,
+  shares: ReadonlyMap<string, number>
+): string | undefined {
+  const counts = new Map<string, number>()
+  for (const name of names.flat()) counts.set(name, (counts.get(name) ?? 0) + 1)
+  const candidates = [...counts].filter(([name, times]) => {
+    const share = shares.get(name) ?? 1
+    return times >= MOST * names.length && share <= 0.6 && share ** times < 0.25
+  })
+  return sortBy(candidates, ([name]) => shares.get(name) ?? 1)[0]?.[0]
+}
+
+function whereOf(failing: ReadonlyArray<Failing>, shares: Shares): string | undefined {
+  const evals = distinct(failing.map(({ evaluation }) => evaluation))
+  const tag = concentration(
+    evals.map(({ tags }) => tags),
+    shares.tags
+  )
+  const cell = concentration(
+    failing.map(({ cell }) => [cell.key]),
+    shares.cells
+  )
+  return present([tag, cell && `cell ${cell}`]).join(", ") || undefined
+}
+
+/** Largest first. */
+export function causesOf(failing: ReadonlyArray<Failing>, statusOf: StatusOf, shares: Shares): Array<FoundCause> {
+  return sortBy(groupByCause(failing), (group) => -group.length).map((group) => {
+    const status = statusOfAll(
+      group.map((symptom) => symptom.failing),
+      statusOf
+    )
+    const [example = group[0], ...others] = sortBy(group, (symptom) =>
+      Number(statusOf(symptom.failing) !== (status === "mixed" ? "new" : status))
+    )
+    const members: FoundCause["failing"] = [example.failing, ...others.map((symptom) => symptom.failing)]
+    const cause = {
+      summary: summaryOf(group, example),
+      outcome: example.failing.attempt.outcome,
+      status,
+      attempts: group.length,
+      evals: evalsIn(group),
+      example: example.failing.attempt.key,
+      someEvals: distinct(members.map(({ evaluation }) => evaluation.id)).slice(0, EVALS_NAMED),
+      where: whereOf(members, shares)
+    }
+    return { cause, failing: members }
+  })
+}
+
+/** The smallest causes as one entry, so that every failing attempt is still in exactly one. */
+export function theRest(causes: ReadonlyArray<FoundCause>, statusOf: StatusOf): Array<Cause> {
+  const failing = causes.flatMap((found) => found.failing)
+  const [first] = sortBy(causes, ({ cause }) => Number(cause.status !== "new"))
+  if (!first) return []
+  const fresh = count(causes, ({ cause }) => cause.status === "new")
+  const rest: Cause = {
+    summary: `${plural(causes.length, "smaller cause")}, ${fresh} of them new. Pass a limit or a filter to see them.`,
+    outcome: failing.some(({ attempt }) => attempt.outcome === "fail") ? "fail" : "infra_error",
+    status: statusOfAll(failing, statusOf),
+    attempts: failing.length,
+    evals: new Set(failing.map(({ evaluation }) => evaluation)).size,
+    example: first.cause.example,
+    since: null,
+    folded: causes.length
+  }
+  return [rest]
+}

@@ -1,0 +1,32 @@
+import { sum } from "../collections.js"
+
+/** Halves round up, as they do on paper: 0.0005 × 1000 is a hair under 0.5 in binary. */
+export function round(value: number, decimals: number): number
+export function round(value: number | null | undefined, decimals: number): number | null
+export function round(value: number | null | undefined, decimals: number): number | null {
+  if (value == null) return null
+  const scale = 10 ** decimals
+  return Math.round(Number((value * scale).toPrecision(14))) / scale + 0
+}
+
+/** Interpolates linearly at position (n − 1)·q of values that are sorted and not empty. */
+export function quantile(sorted: ArrayLike<number>, q: number): number {
+  const position = (sorted.length - 1) * q
+  const below = sorted[Math.floor(position)] ?? Number.NaN
+  const above = sorted[Math.ceil(position)] ?? Number.NaN
+  return below + (above - below) * (position % 1)
+}
+
+export const ascending = (values: ReadonlyArray<number>): Array<number> => values.toSorted((a, b) => a - b)
+
+export const median = (values: ReadonlyArray<number>): number | null =>
+  values.length > 0 ? quantile(ascending(values), 0.5) : null
+
+export const mean = (values: ReadonlyArray<number>): number | null =>
+  values.length > 0 ? sum(values) / values.length : null
+
+export function quartiles(values: ReadonlyArray<number>): { median: number; q1: number; q3: number } | null {
+  if (values.length === 0) return null
+  const sorted = ascending(values)
+  return { median: quantile(sorted, 0.5), q1: quantile(sorted, 0.25), q3: quantile(sorted, 0.75) }
+}

@@ -1,0 +1,20 @@
+import * as Effect from "effect/Effect"
+import { cellOf, environmentOf, type Run } from "../../domain/run.js"
+import type { ToolCall } from "../../domain/transcripts/tool-calls.js"
+import { attemptFiles } from "../../records/attempt-files.js"
+import { keptCalls, placeOf, type SideCalls } from "../scopes.js"
+
+/** Reads the transcripts that a record only points to, once, when the run is indexed. */
+export const readSideCalls = Effect.fnUntraced(function* (run: Run, location: string) {
+  const files = yield* attemptFiles(location)
+  const calls: Record<string, ReadonlyArray<ToolCall>> = {}
+  for (const [position, evaluation] of run.evals.entries()) {
+    for (const attempt of evaluation.attempts) {
+      if (!attempt.files?.transcript) continue
+      const cell = cellOf(evaluation, attempt)
+      const lines = (yield* files.transcript(attempt)) ?? []
+      calls[placeOf(position, evaluation, attempt)] = keptCalls(lines, attempt, cell && environmentOf(run, cell))
+    }
+  }
+  return calls as SideCalls
+})
