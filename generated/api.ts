@@ -12,7 +12,7 @@ export interface UploadQuery {
 
 export const UploadQuery: Schema.Schema<UploadQuery> = K.struct("error", {
   environment: Schema.optional(K.oneOf("dev", "staging", "prod")),
-  run: Schema.optional(K.text({ pattern: "^[1-9]\\d{0,15}$" }))
+  run: Schema.optional(K.text({ pattern: "^[1-9]\\d{0,14}$" }))
 })
 
 export interface PushedRun {
