@@ -10,7 +10,8 @@ export function consumerIn(root) {
     symlinkSync(target, join(root, "node_modules", name), "junction")
   }
   link("evalwitness", packageFile())
-  for (const name of ["effect", "@effect/schema", "@types/node", "ajv"]) link(name, packageFile("node_modules", name))
+  for (const name of ["effect", "@effect/schema", "@types/node", "ajv", "@modelcontextprotocol/client"])
+    link(name, packageFile("node_modules", name))
   const write = (name, text) => writeFileSync(join(root, name), text)
   write("package.json", JSON.stringify({ type: "module" }))
 

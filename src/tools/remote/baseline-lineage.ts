@@ -5,11 +5,15 @@ import { suiteBaselines } from "../../records/catalog/baselines.js"
 import { findSuite } from "../../records/catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
 import { asWhole, cursorPage, pageWords, TOOLS_PAGE } from "./cursor-page.js"
+import { idIn } from "./id.js"
 
 export const baselineLineage = defineTool(
   contracts["baseline.lineage"],
   Effect.fnUntraced(function* ({ evaluationId, ...page }) {
-    const { id, baselineVersion } = yield* findSuite((yield* member).organizationId, Number(evaluationId))
+    const { id, baselineVersion } = yield* findSuite(
+      (yield* member).organizationId,
+      yield* idIn("evaluationId", evaluationId)
+    )
     const { rows, nextCursor } = yield* cursorPage(
       ["baseline.lineage", id],
       page,

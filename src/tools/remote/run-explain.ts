@@ -17,6 +17,7 @@ import { readFailingEvals } from "../../sql/reading/documents.js"
 import { evidenceMeta } from "../evidence-meta.js"
 import { judgeRuns } from "../judge-runs.js"
 import { TOOLS_PAGE } from "./cursor-page.js"
+import { idIn } from "./id.js"
 import { indexed, regressionOf, runRow } from "./run-row.js"
 
 const withOneCheck = (failed: FailedCase): FailedCase => ({ ...failed, failedChecks: failed.failedChecks.slice(0, 1) })
@@ -25,9 +26,11 @@ export const runExplain = defineTool(
   contracts["run.explain"],
   Effect.fnUntraced(function* ({ runId, baselineRunId, limit = 20 }) {
     const { organizationId } = yield* member
-    const run = yield* findCatalogRun({ organizationId, id: Number(runId) })
+    const run = yield* findCatalogRun({ organizationId, id: yield* idIn("runId", runId) })
     const named =
-      baselineRunId === undefined ? undefined : yield* findCatalogRun({ organizationId, id: Number(baselineRunId) })
+      baselineRunId === undefined
+        ? undefined
+        : yield* findCatalogRun({ organizationId, id: yield* idIn("baselineRunId", baselineRunId) })
     if (named && (named.suiteId !== run.suiteId || !named.facts))
       return yield* new InvalidInput({
         message: "baselineRunId must be a run of the same evaluation, and not pending. Call runs.list to see them."

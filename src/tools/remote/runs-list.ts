@@ -14,6 +14,7 @@ import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
 import { readEvidence } from "../../sql/reading/gate-evidence.js"
 import { defaultBase } from "../judge-runs.js"
 import { cursorPage, pageWords, TOOLS_PAGE } from "./cursor-page.js"
+import { idIn } from "./id.js"
 import { remembering } from "./remembered.js"
 import { regressionOf, runRow } from "./run-row.js"
 
@@ -72,7 +73,7 @@ const readPage = Effect.fnUntraced(function* (
 export const runsList = defineTool(
   contracts["runs.list"],
   Effect.fnUntraced(function* (input) {
-    const [{ organizationId }, suiteId] = [yield* member, Number(input.evaluationId)]
+    const [{ organizationId }, suiteId] = [yield* member, yield* idIn("evaluationId", input.evaluationId)]
     const revision = yield* suiteRevision(organizationId, suiteId)
     return yield* rememberedPage(
       [revision, input],
