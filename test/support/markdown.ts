@@ -19,7 +19,8 @@ export const commandsIn = (text) =>
   blocksIn(text, "sh")
     .flatMap((block) => block.replaceAll("\\\n", " ").split("\n"))
     .flatMap((line) => {
-      const [typed, comment = ""] = line.split(/(?:^| +)# /)
+      // An attempt's key has a " # " of its own, in quotes.
+      const [, typed = line, comment = ""] = /^((?:"[^"]*"|'[^']*'|[^"'])*?)(?:^| +)# (.*)/.exec(line) ?? []
       return shellCommands(typed.replace(/ > [\w./-]+/g, "")).flatMap((words) => {
         const at = words.findIndex((word) => !/^(?:\w+=|npx$|--no$)/.test(word))
         return words[at] === "evalwitness" ? [{ args: words.slice(at + 1), comment }] : []
