@@ -37,7 +37,7 @@ it.each([
 it("refuses a pattern that matches nothing", async () => {
   expect(await imported(tempProject(), "out/*.json")).toMatchObject({
     status: 2,
-    reasons: [expect.stringContaining("no such file")]
+    reasons: [expect.stringContaining("the pattern matched nothing")]
   })
 })
 
