@@ -28,14 +28,7 @@ export const keepRun = Effect.fnUntraced(function* (draft: Draft) {
       const known = copy && (yield* readHeader(sql, copy.runId))
       const inPlace = copy?.rank === IN_PLACE
       if (known) return { known, inPlace, runId: known.runId, suite: (inPlace && draft.suite) || known.suite }
-      const suite =
-        draft.suite ??
-        (yield* inferSuite(
-          sql,
-          draft,
-
-          runs
-        ))
+      const suite = draft.suite ?? (yield* inferSuite(sql, draft, runs))
       return { known, inPlace, runId: draft.runId ?? runIdAfter(draft, runs), suite }
     })
   )

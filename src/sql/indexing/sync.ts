@@ -33,7 +33,6 @@ const indexEntry = Effect.fnUntraced(function* (sql: SqlClient, entry: RecordEnt
     (yield* inferSuite(
       sql,
       draft,
-
       (yield* indexedRuns(sql)).filter((run) => run.runId < runId)
     ))
   yield* recordRead(sql, entry, forStorage({ ...draft, runId, suite }, masker), draft.suite === undefined)

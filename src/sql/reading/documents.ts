@@ -28,6 +28,9 @@ export const readFailingEvals = (sql: SqlClient, runId: string): Effect.Effect<A
 export const readEvalsHolding = (sql: SqlClient, runId: string, text: string): Effect.Effect<Array<Eval>, SqlError> =>
   parsed(sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND instr(doc, ${JSON.stringify(text)}) ORDER BY position`)
 
+export const readEvalsKeyed = (sql: SqlClient, runId: string, key: string): Effect.Effect<Array<Eval>, SqlError> =>
+  parsed(sql`SELECT doc FROM evals JOIN _evals USING (run_id, position) WHERE run_id = ${runId} AND key = ${key}`)
+
 export const readEval = (sql: SqlClient, runId: string, position: number): Effect.Effect<Eval, SqlError> =>
   only(sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND position = ${position}`)
 
