@@ -12,6 +12,8 @@ const READER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {}
 
 /** A project that the user can read but not write, with no index, with its owner's, and with a cache open to all. */
 export const fault: Fault = async (trial) => {
+  if (spawnSync(process.execPath, ["--check", BINARY], READER).status !== 0)
+    return trial.count("skipped, as `nobody` can't reach this Node or this checkout")
   for (const index of trial.sized(["another user's"], ["none", "read-only", "another user's"])) {
     const [root, home] = [trial.folder(), trial.folder()]
     const chmod = (mode: string) => execFileSync("chmod", ["-R", mode, root])
