@@ -38,7 +38,7 @@ export const fault: Fault = async (trial) => {
     trial.count("projects")
     checkBounds()
   }
-  for (const _ of upTo(trial.sized(2, 30))) {
+  for (const _ of upTo(trial.sized(8, 30))) {
     const asked = upTo(8).map(() => trial.random.pick(projects))
     const held = await Promise.all(asked.map(({ ask }) => heldRuns(ask, ATTEMPTS)))
     trial.same(

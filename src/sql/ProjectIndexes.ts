@@ -2,9 +2,9 @@ import { rmSync, statSync } from "node:fs"
 import { join } from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
+import * as ExecutionStrategy from "effect/ExecutionStrategy"
+import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
-import * as RcMap from "effect/RcMap"
 import * as Scope from "effect/Scope"
 import { groupBy, sortBy, sum } from "../domain/collections.js"
 import { Limits } from "../domain/settings.js"
@@ -28,39 +28,52 @@ function prune(folder: string, maxBytes: number, inUse: ReadonlySet<number>): vo
   }
 }
 
+interface OpenIndex {
+  readonly services: Context.Context<Records | RunIndex>
+  readonly scope: Scope.CloseableScope
+  calls: number
+}
+
+/** Effect's RcMap would do, but it never closes an entry that is let go and asked for again while in use. */
 const make = Effect.fnUntraced(function* (folder: string) {
   const { maxOpenIndexes, maxCacheBytes } = yield* Limits
+  const withServerServices = Effect.provide(yield* Effect.context<Catalog>())
+  const serverScope = yield* Effect.scope
+  const turn = yield* Effect.makeSemaphore(1)
   /** In the order of their last use. */
-  const recent = new Set<number>()
+  const opened = new Map<number, OpenIndex>()
+  const pruneClosed = Effect.ignore(Effect.try(() => prune(folder, maxCacheBytes, new Set(opened.keys()))))
 
   const open = Effect.fnUntraced(function* (projectId: number) {
-    Either.try(() => prune(folder, maxCacheBytes, recent))
     const records = Layer.succeed(Records, yield* catalogRecords(projectId))
-    return yield* Layer.build(
-      Layer.provideMerge(
-        RunIndex.layer((version) => join(folder, `${projectId}-${version}.sqlite`)),
-        records
-      )
-    )
-  })
-  // One that is let go stays open until the calls that are using it have ended.
-  const indexes = yield* RcMap.make({ lookup: open, idleTimeToLive: "1 hour" })
+    const index = RunIndex.layer((version) => join(folder, `${projectId}-${version}.sqlite`))
+    const scope = yield* Scope.fork(serverScope, ExecutionStrategy.sequential)
+    return { services: yield* Layer.buildWithScope(Layer.provideMerge(index, records), scope), scope, calls: 0 }
+  }, withServerServices)
 
-  const noteUse = (projectId: number): Effect.Effect<void> =>
-    Effect.suspend(() => {
-      recent.delete(projectId)
-      const [oldest = projectId] = recent.add(projectId)
-      return recent.size > maxOpenIndexes && recent.delete(oldest) ? RcMap.invalidate(indexes, oldest) : Effect.void
-    })
+  const take = Effect.fnUntraced(function* (projectId: number) {
+    const known = opened.get(projectId)
+    const index = known ?? (yield* open(projectId))
+    index.calls++
+    opened.delete(projectId)
+    opened.set(projectId, index)
+    if (!known) yield* pruneClosed
+    return index
+  }, turn.withPermits(1))
+
+  const giveBack = Effect.fnUntraced(function* (taken: OpenIndex) {
+    taken.calls--
+    for (const [projectId, { calls, scope }] of opened) {
+      if (opened.size <= maxOpenIndexes) return
+      if (calls > 0) continue
+      opened.delete(projectId)
+      yield* Effect.zipRight(Scope.close(scope, Exit.void), pruneClosed)
+    }
+  })
 
   return ProjectIndexes.of({
     use: (projectId, work) =>
-      Effect.scopedWith((scope) =>
-        Effect.zipRight(noteUse(projectId), RcMap.get(indexes, projectId)).pipe(
-          Scope.extend(scope),
-          Effect.flatMap((services) => Effect.provide(work, services))
-        )
-      )
+      Effect.acquireUseRelease(take(projectId), ({ services }) => Effect.provide(work, services), giveBack)
   })
 })
 
