@@ -27,7 +27,7 @@ export interface LimitSettings {
   readonly maxUploadBytes?: number | undefined
   /** Requests to the legacy Tool API, for each token and UTC day. */
   readonly toolApiCallsPerDay?: number | undefined
-  /** Projects whose indexes a remote server keeps open. */
+  /** Projects whose indexes a remote server keeps open between calls. */
   readonly maxOpenIndexes?: number | undefined
   /** A remote server's indexes on disk. Open ones are kept even above it. */
   readonly maxCacheBytes?: number | undefined
