@@ -24,12 +24,17 @@ export const readEvals = (sql: SqlClient, runId: string): Effect.Effect<Array<Ev
 export const readFailingEvals = (sql: SqlClient, runId: string): Effect.Effect<Array<Eval>, SqlError> =>
   parsed(sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND failing ORDER BY position`)
 
-/** The evals in which some whole string equals `text`, found without parsing the others. */
-export const readEvalsHolding = (sql: SqlClient, runId: string, text: string): Effect.Effect<Array<Eval>, SqlError> =>
-  parsed(sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND instr(doc, ${JSON.stringify(text)}) ORDER BY position`)
-
-export const readEvalsKeyed = (sql: SqlClient, runId: string, key: string): Effect.Effect<Array<Eval>, SqlError> =>
-  parsed(sql`SELECT doc FROM evals JOIN _evals USING (run_id, position) WHERE run_id = ${runId} AND key = ${key}`)
+/** The evals that have an attempt with this key or id. */
+export const readEvalsWithAttempt = (
+  sql: SqlClient,
+  runId: string,
+  reference: string
+): Effect.Effect<Array<Eval>, SqlError> =>
+  parsed(sql`
+    SELECT doc FROM _evals WHERE run_id = ${runId} AND position IN (
+      SELECT position FROM evals WHERE run_id = ${runId} AND key IN (
+        SELECT eval_key FROM attempts WHERE run_id = ${runId} AND ${reference} IN (key, id)))
+    ORDER BY position`)
 
 export const readEval = (sql: SqlClient, runId: string, position: number): Effect.Effect<Eval, SqlError> =>
   only(sql`SELECT doc FROM _evals WHERE run_id = ${runId} AND position = ${position}`)

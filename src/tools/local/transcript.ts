@@ -8,7 +8,7 @@ import { attemptFiles } from "../../records/attempt-files.js"
 import { defineTool } from "../../registry/define-tool.js"
 import type { IndexedRun } from "../../sql/index-state.js"
 import { type Snapshot, withIndex } from "../../sql/RunIndex.js"
-import { readEvals, readEvalsHolding, readEvalsKeyed } from "../../sql/reading/documents.js"
+import { readEvals, readEvalsWithAttempt } from "../../sql/reading/documents.js"
 import { findRun } from "../find-run.js"
 import { paged, unlessEmpty } from "../paging.js"
 
@@ -23,11 +23,10 @@ export const loadTranscript = Effect.fnUntraced(function* ({ sql }: Snapshot, ru
         reference
       )
     )
-  // A key starts with its eval's, which saves a scan. The second look reads every eval, mostly to list the keys in its error.
-  const evalKey = /^(.*) # /s.exec(reference)?.[1]
-  const likely =
-    evalKey === undefined ? readEvalsHolding(sql, run.runId, reference) : readEvalsKeyed(sql, run.runId, evalKey)
-  const attempt = yield* Effect.catchTag(find(likely), "NotFound", () => find(readEvals(sql, run.runId)))
+  // The second look reads every eval, only to list the keys in its error.
+  const attempt = yield* Effect.catchTag(find(readEvalsWithAttempt(sql, run.runId, reference)), "NotFound", () =>
+    find(readEvals(sql, run.runId))
+  )
   const files = yield* attemptFiles(run.location)
   const lines = yield* files.transcript(attempt)
   if (lines) return { key: attempt.key, lines, warnings: files.warnings }
