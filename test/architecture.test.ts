@@ -3,7 +3,7 @@ import { dirname, join, sep } from "node:path"
 import { assert, it } from "vitest"
 
 const documented = Array.from(
-  readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` +\|/gm),
+  readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm),
   ([, folder]) => folder
 )
 
