@@ -34,7 +34,7 @@ interface OpenIndex {
   calls: number
 }
 
-/** Effect's RcMap would do, but it never closes an entry that is let go and asked for again while in use. */
+/** Effect's RcMap would do, but an entry that is let go and asked for again while in use stays open, uncounted. */
 const make = Effect.fnUntraced(function* (folder: string) {
   const { maxOpenIndexes, maxCacheBytes } = yield* Limits
   const withServerServices = Effect.provide(yield* Effect.context<Catalog>())
