@@ -11,7 +11,7 @@ import {
   wasFlaky
 } from "./comparison.js"
 import type { CellEvidence } from "./evidence.js"
-import { type Finding, findDrift, findFalls, hasBoth, isMaterial, lossOf, SHARES, seriesOf } from "./falls.js"
+import { type Finding, findDrift, findFalls, hasBoth, isMaterial, SHARES, seriesOf } from "./falls.js"
 import { PASS_RATE, type QualityMeasure } from "./measures.js"
 import { type Slice, toleranceOf } from "./policy.js"
 import { attemptsIn, failedEvery, isMeasured, pooled } from "./results.js"
@@ -107,7 +107,11 @@ function withSecondRun(pairs: ReadonlyArray<CellPair>): Array<CellPair> | undefi
   return pairs.map((pair) => ({ ...pair, head: both(pair.head) }))
 }
 
-function lookAt(comparison: Comparison, pairs: ReadonlyArray<CellPair>, findings = findFalls(comparison, pairs)) {
+function reasonToLook(
+  comparison: Comparison,
+  pairs: ReadonlyArray<CellPair>,
+  findings: ReadonlyArray<Finding> = findFalls(comparison, pairs)
+) {
   const { policy } = comparison
   const measures = distinct(findings.flatMap(({ needsALook, measure }) => (needsALook ? [measure] : [])))
   if (measures.length > 0) return { kind: "look", measures } as const
@@ -132,7 +136,7 @@ function standingSuspects(comparison: Comparison, open: ReadonlyArray<Suspect>):
       const head = pair.since[at]
       return head && isMeasured(head) ? [{ ...pair, head }] : []
     })
-    if (lookAt({ ...comparison, heldRuns: since.length - 1 - at }, then)) return still
+    if (reasonToLook({ ...comparison, heldRuns: since.length - 1 - at }, then)) return still
   }
   return []
 }
@@ -154,9 +158,9 @@ function doubtOf(
   const cleared = suspects.filter(({ state }) => state === "cleared")
 
   if (!secondRun) {
-    const first = lookAt(comparison, pairs, [...findings])
-    const look = first && cleared.length > 0 ? lookAt(comparison, without(cleared)) : first
-    if (look) return { ...look, restsOnSuspects: open.length > 0 && !lookAt(comparison, without(suspects)) }
+    const first = reasonToLook(comparison, pairs, findings)
+    const look = first && cleared.length > 0 ? reasonToLook(comparison, without(cleared)) : first
+    if (look) return { ...look, restsOnSuspects: open.length > 0 && !reasonToLook(comparison, without(suspects)) }
   } else if (policy.qualityTolerance !== undefined && fellPastTolerance(secondRun, policy.qualityTolerance))
     return { kind: "tolerance", measures: [PASS_RATE], restsOnSuspects: false }
 
@@ -178,14 +182,16 @@ function risen({ measures, policy, pairs }: Comparison): Array<QualityMeasure> {
   const gated = measures.filter((measure) => measure.gated)
   return gated.filter((measure) => {
     const { baseline, candidate } = meansOf(measure, pairs)
-    if (baseline === null || candidate === null || candidate > baseline !== (measure.direction === "higher"))
-      return false
-    const turned = { ...measure, direction: measure.direction === "higher" ? "lower" : "higher" } as const
-    const series = seriesOf(turned, pairs, { withPast: false })
-    const gains = series.map(lossOf)
-    if (!exceeds(mean(gains) ?? 0, 0) || !isMaterial(measure, [mean(gains) ?? 0])) return false
+    if (baseline === null || candidate === null) return false
+    const [low, high] = measure.range
+    const gain = (measure.direction === "higher" ? candidate - baseline : baseline - candidate) / (high - low)
+    if (!exceeds(gain, 0) || !isMaterial(measure, [gain])) return false
+    if (policy.deterministic) return true
+    // A rise is tested as a fall of the opposite measure.
+    const opposite = { ...measure, direction: measure.direction === "higher" ? "lower" : "higher" } as const
     const level = (policy.alpha * SHARES.suite) / (measure === PASS_RATE ? 1 : gated.length)
-    return policy.deterministic || (testFall(series, 0, { discount: false, decisive: level })?.p ?? 1) <= level
+    const series = seriesOf(opposite, pairs, { withPast: false })
+    return (testFall(series, 0, { discount: false, decisive: level })?.p ?? 1) <= level
   })
 }
 
