@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
-import * as Reactivity from "@effect/experimental/Reactivity"
 import type { SqlClient } from "@effect/sql/SqlClient"
 import { SqlError } from "@effect/sql/SqlError"
 import * as Context from "effect/Context"
@@ -42,8 +41,7 @@ export class Catalog extends Context.Tag("evalwitness/Catalog")<Catalog, SqlClie
         return sql
       }).pipe(
         Effect.catchTag("SqlError", (error) => cannotOpen(error.cause ?? error)),
-        Effect.catchAllDefect(cannotOpen),
-        Effect.provide(Reactivity.layer)
+        Effect.catchAllDefect(cannotOpen)
       )
     )
 }

@@ -1,3 +1,4 @@
+import * as Reactivity from "@effect/experimental/Reactivity"
 import * as SqlClient from "@effect/sql/SqlClient"
 import { defaultTransforms } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
@@ -30,4 +31,4 @@ export const openPostgres = Effect.fnUntraced(function* (url: string) {
     transformRows: defaultTransforms(snakeToCamel, false).array,
     spanAttributes: [["db.system.name", "postgresql"]]
   })
-})
+}, Effect.provide(Reactivity.layer))
