@@ -1,17 +1,6 @@
+import type { Connector } from "../domain/connector-health.js"
 import { oneLine, printable } from "../helpers/text.js"
 import { type InCatalog, now, withCatalog } from "./Catalog.js"
-
-/** How uploads have gone, for each credential that has sent any. */
-export interface Connector {
-  readonly key: string
-  readonly projectKey: string | null
-  readonly imported: number
-  readonly rejected: number
-  readonly checkedAt: string
-  readonly lastRunAt: string | null
-  readonly lastError: string | null
-  readonly lastErrorAt: string | null
-}
 
 export const listConnectors = (organizationId: number): InCatalog<ReadonlyArray<Connector>> =>
   withCatalog((sql) => sql<Connector>`SELECT * FROM connectors WHERE organization_id = ${organizationId}`)

@@ -4,7 +4,7 @@ import { member } from "../../auth/Caller.js"
 import { suiteBaselines } from "../../catalog/baselines.js"
 import { findSuite } from "../../catalog/suites.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { asWhole, cursorPage, pageWords } from "./cursor-page.js"
+import { cursorPage, describePage, numericPosition } from "./cursor-page.js"
 import { pagesOf } from "./deep-links.js"
 import { idIn } from "./id.js"
 
@@ -18,13 +18,13 @@ export const baselineLineage = defineTool(
     const { rows, nextCursor } = yield* cursorPage(
       ["baseline.lineage", id],
       page,
-      (before, limit) => suiteBaselines(id, limit, asWhole(before)),
+      (before, limit) => suiteBaselines(id, limit, numericPosition(before)),
       ({ version }) => version
     )
     const [current = null] = yield* suiteBaselines(id, 1)
     const total = baselineVersion ?? 0
     const explanation = current
-      ? `${pageWords(rows.length, total, "accepted baselines")} A warning marks a baseline that may have been moved to get a green result; it doesn't prove that.`
+      ? `${describePage(rows.length, total, "accepted baselines")} A warning marks a baseline that may have been moved to get a green result; it doesn't prove that.`
       : "No baseline is accepted, so each run is compared with its target branch's run or the last that passed."
     const deepLink = (yield* pagesOf(projectId)).baselines
     return { whole: { evaluationId: id, current, history: rows, total, nextCursor, explanation, deepLink } }

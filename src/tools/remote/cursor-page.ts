@@ -15,8 +15,8 @@ export const cursorPage = Effect.fnUntraced(function* <Row, E, R>(
   return { rows: found.slice(0, limit), nextCursor: last ? cursorFor(scope, String(positionOf(last))) : null }
 })
 
-export const asWhole = (position: string | undefined): number | undefined =>
+export const numericPosition = (position: string | undefined): number | undefined =>
   position === undefined ? undefined : Number(/^\d{1,15}$/.exec(position) ?? 0)
 
-export const pageWords = (shown: number, total: number, noun: string): string =>
+export const describePage = (shown: number, total: number, noun: string): string =>
   total === 0 ? `There are no ${noun} here.` : `Shows ${shown} of ${total} ${noun}, newest first.`

@@ -5,7 +5,7 @@ import { projectWithKey } from "../../catalog/projects.js"
 import { countSuites, listSuites, type Suite, type SuiteFilter } from "../../catalog/suites.js"
 import { oneLine } from "../../helpers/text.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { asWhole, cursorPage, pageWords } from "./cursor-page.js"
+import { cursorPage, describePage, numericPosition } from "./cursor-page.js"
 import { projectPage } from "./deep-links.js"
 
 export const evaluationRow = ({
@@ -35,11 +35,11 @@ export const evaluationsList = defineTool(
     const { rows, nextCursor } = yield* cursorPage(
       ["evaluations.list", filter],
       page,
-      (before, limit) => listSuites({ ...filter, beforeId: asWhole(before) }, limit),
+      (before, limit) => listSuites({ ...filter, beforeId: numericPosition(before) }, limit),
       ({ id }) => id
     )
     const total = yield* countSuites(filter)
-    const explanation = `${pageWords(rows.length, total, "evaluations")} Runs are compared only within an evaluation; runs.list takes its id.`
+    const explanation = `${describePage(rows.length, total, "evaluations")} Runs are compared only within an evaluation; runs.list takes its id.`
     return {
       whole: {
         evaluations: rows.map(evaluationRow),

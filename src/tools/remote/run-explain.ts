@@ -33,12 +33,12 @@ export const runExplain = defineTool(
         message: "baselineRunId must be a run of the same evaluation, and not pending. Call runs.list to see them."
       })
     const suite = yield* findSuite(organizationId, run.suiteId)
-
+    const uploadedRunId = run.facts ? run.sourceRunId : undefined
     const { draft, assessment, base, cases, meta } = yield* askCatalogProject(run.projectId, (project) =>
-      project.explainRun(run.facts ? run.sourceRunId : undefined, named?.sourceRunId)
+      project.explainRun(uploadedRunId, named?.sourceRunId)
     )
 
-    const deepLink = yield* runPage(run.projectId, run.facts ? run.sourceRunId : undefined)
+    const deepLink = yield* runPage(run.projectId, uploadedRunId)
 
     const showing = (shown: ReadonlyArray<FailedCase>, decision: Decision = draft.decision): RunExplainOutput => ({
       headline: draft.headline,
@@ -71,7 +71,7 @@ export const runExplain = defineTool(
           : undefined
     })
     const page = cases.slice(0, limit)
-    const barest = (n: number): RunExplainOutput => ({
+    const shortest = (n: number): RunExplainOutput => ({
       ...showing(clipStrings(page.slice(0, 1).map(withOneCheck), 80), withFewerSlices(draft.decision, n)),
       ...withShorterLists(draft, 1),
       explanation: clip(draft.explanation, 600),
@@ -83,7 +83,7 @@ export const runExplain = defineTool(
       meta,
       cuts: [
         { most: page.length, least: 1, keep: (n: number) => showing(page.slice(0, n).map(withOneCheck)) },
-        { most: MOST_SLICES, least: 1, keep: barest }
+        { most: MOST_SLICES, least: 1, keep: shortest }
       ]
     }
   })

@@ -6,7 +6,7 @@ import { findSuite } from "../../catalog/suites.js"
 import { askCatalogProject } from "../../project/Projects.js"
 import { catalogId } from "../../records/catalog-records.js"
 import { defineTool } from "../../registry/define-tool.js"
-import { cursorPage, pageWords } from "./cursor-page.js"
+import { cursorPage, describePage } from "./cursor-page.js"
 import { runPage } from "./deep-links.js"
 import { idIn } from "./id.js"
 import { runRow } from "./run-row.js"
@@ -39,7 +39,7 @@ export const runsList = defineTool(
       }),
       total,
       nextCursor,
-      explanation: `${pageWords(rows.length, total, "runs")} A case is an eval, and passRate is over attempts. Newly failing cases may be noise: run.explain tests that.`,
+      explanation: `${describePage(rows.length, total, "runs")} A case is an eval, and passRate is over attempts. Newly failing cases may be noise: run.explain tests that.`,
       deepLink: yield* runPage(suite.projectId, rows.find(({ facts }) => facts)?.sourceRunId)
     }
     return { whole: page }
