@@ -28,13 +28,13 @@ export const historyBranches = (job: Job): Array<string> =>
 const labelOf = ({ name }: Job, branch: string | undefined): string =>
   `evalwitness-${name}-${digest(JSON.stringify([name, branch])).slice(0, 8)}`
 
-const cached = ({ project, name }: Job): string => join(project, ".evalwitness", "cache", `history-${name}`)
+const cacheFolder = ({ project, name }: Job): string => join(project, ".evalwitness", "cache", `history-${name}`)
 
-const kept = ({ project }: Job): string => join(project, ".evalwitness", "runs")
+const runsFolder = ({ project }: Job): string => join(project, ".evalwitness", "runs")
 
 export const cachePlan = (job: Job): Readonly<Record<string, string>> => ({
   // The path is part of an entry's version, so it must be the same on every runner.
-  "cache-path": relative(job.workspace, cached(job)).replaceAll(sep, "/"),
+  "cache-path": relative(job.workspace, cacheFolder(job)).replaceAll(sep, "/"),
   "cache-key": `${labelOf(job, savesHistory(job) ? job.branch : undefined)}-${job.runId}-${job.attempt}`,
   "restore-keys": historyBranches(job)
     .map((branch) => `${labelOf(job, branch)}-`)
@@ -44,14 +44,14 @@ export const cachePlan = (job: Job): Readonly<Record<string, string>> => ({
 
 /** A runner that is used again, or the checkout itself, may hold files there that no cache gave. */
 export const clearCached = (job: Job): Effect.Effect<void> =>
-  Effect.sync(() => rmSync(cached(job), { recursive: true, force: true }))
+  Effect.sync(() => rmSync(cacheFolder(job), { recursive: true, force: true }))
 
 /** Puts the restored runs beside the committed ones. Reports outlive the cache, so they show whether there was a history. */
 export function takeHistory(job: Job): Effect.Effect<HistoryState> {
   if (job.server) return Effect.succeed("server")
-  if (existsSync(cached(job)) && readdirSync(cached(job)).length > 0)
+  if (existsSync(cacheFolder(job)) && readdirSync(cacheFolder(job)).length > 0)
     return Effect.as(
-      Effect.sync(() => cpSync(cached(job), kept(job), { recursive: true, force: false })),
+      Effect.sync(() => cpSync(cacheFolder(job), runsFolder(job), { recursive: true, force: false })),
       "restored"
     )
   return Effect.match(
@@ -63,7 +63,7 @@ export function takeHistory(job: Job): Effect.Effect<HistoryState> {
 export const stageHistory = Effect.fnUntraced(function* (job: Job) {
   yield* evalwitness(job, ["runs", "prune", "--keep", String(job.keep)])
   yield* clearCached(job)
-  cpSync(kept(job), cached(job), { recursive: true })
+  cpSync(runsFolder(job), cacheFolder(job), { recursive: true })
 })
 
 const EVICTION = "GitHub drops a cache that is unused for 7 days, or when the repository's caches are full."

@@ -5,6 +5,7 @@ import type { CompareOutput, DecisionDraftOutput } from "../../generated/local-t
 import { commentAnswers } from "../cli/comment-answers.js"
 import { pullRequestComment } from "../domain/gate/comment.js"
 import type { EvalAnswers } from "../domain/gate/comment-evals.js"
+import { heldPass } from "../domain/gate/held-pass.js"
 import { BLOCKED, headline, NEEDS_A_LOOK, PASS } from "../domain/gate/rules.js"
 import { present } from "../helpers/collections.js"
 import { codeBlock } from "../helpers/markdown.js"
@@ -25,13 +26,11 @@ export const commentFile = ({ scratch }: Job): string => join(scratch, "comment.
 function heldIfLost(job: Job, draft: DecisionDraftOutput, history: HistoryState): DecisionDraftOutput {
   const mayBeLost = history === "lost" || history === "missing"
   if (!mayBeLost || savesHistory(job) || draft.exitCode !== PASS || draft.base) return draft
-  const held = {
-    ...draft,
-    exitCode: NEEDS_A_LOOK,
-    explanation: "Nothing was compared, as no earlier run was found.",
-    next: `Run this workflow on ${historyBranches(job)[0] ?? "the default branch"}, then update this branch from it.`
-  }
-  return { ...held, headline: headline(held) }
+  return heldPass(
+    draft,
+    "Nothing was compared, as no earlier run was found.",
+    `Run this workflow on ${historyBranches(job)[0] ?? "the default branch"}, then update this branch from it.`
+  )
 }
 
 function answersFor(job: Job, draft: DecisionDraftOutput): Effect.Effect<Array<EvalAnswers>> {

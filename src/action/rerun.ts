@@ -92,12 +92,6 @@ function stepInJob(job: Job, asksOfCandidate: boolean): string {
 export function withAdviceForComment(job: Job, draft: DecisionDraftOutput): DecisionDraftOutput {
   const { rerun = [], rerunCommands, ...rest } = draft
   if (job.server || rerun.length === 0) return draft
-  return {
-    ...rest,
-    rerun,
-    next: stepInJob(
-      job,
-      rerun.some(({ run }) => run === draft.head?.runId)
-    )
-  }
+  const asksOfCandidate = rerun.some(({ run }) => run === draft.head?.runId)
+  return { ...rest, rerun, next: stepInJob(job, asksOfCandidate) }
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path"
 import type { CatalogOptions } from "../catalog/Catalog.js"
 import { userFolders } from "../records/cache-folder.js"
-import { textFlag } from "./options.js"
+import { textFlag, variable } from "./options.js"
 
 export const catalogFlags = {
   data: textFlag("data", "DIR", "The server's folder. Default: EVALWITNESS_DATA, else your data folder."),
@@ -11,9 +11,6 @@ export const catalogFlags = {
     "PostgreSQL, in place of the embedded file. Default: EVALWITNESS_DATABASE_URL."
   )
 }
-
-/** An empty variable is unset. */
-export const variable = (name: string): string | undefined => process.env[`EVALWITNESS_${name}`]?.trim() || undefined
 
 export const catalogOptions = (
   flags: Partial<Record<keyof typeof catalogFlags, string | undefined>>

@@ -1,6 +1,5 @@
 import * as CliConfig from "@effect/cli/CliConfig"
 import * as Command from "@effect/cli/Command"
-import * as HelpDoc from "@effect/cli/HelpDoc"
 import * as ValidationError from "@effect/cli/ValidationError"
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import * as NodePath from "@effect/platform-node/NodePath"
@@ -11,14 +10,12 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { messageOf } from "../domain/errors.js"
 import { Masking } from "../domain/settings.js"
-import { withoutColour } from "../helpers/text.js"
 import { VERSION } from "../package-files.js"
 import { commandTree, evalwitness } from "./commands/index.js"
-import { type CommandTree, commandNamedBy, helpText, manualOf } from "./help.js"
+import { type CommandTree, commandNamedBy, helpText, manualOf, plainText } from "./help.js"
 import { exitWith } from "./in-project.js"
 import { stderrLogger } from "./logger.js"
-import { withRepeatedFlagsSplit } from "./repeated-flags.js"
-import { withDashLast } from "./stdin-dash.js"
+import { argvForParser } from "./parser-arguments.js"
 import { print, printError } from "./terminal.js"
 import { usageError } from "./usage-error.js"
 
@@ -31,9 +28,9 @@ const failWith = (code: number, message: string): Effect.Effect<void> =>
 /** The parser prints its own errors, always in colour and with no next step, so they are reported here instead. */
 const parseAndRun = (tree: CommandTree, args: ReadonlyArray<string>) =>
   Console.consoleWith((console) =>
-    Command.run(evalwitness, { name: "evalwitness", version: VERSION })(
-      withDashLast(tree, [...process.argv.slice(0, 2), ...withRepeatedFlagsSplit(tree, args)])
-    ).pipe(Effect.withConsole({ ...console, error: () => Effect.void, log: (line) => print(String(line).trimEnd()) }))
+    Command.run(evalwitness, { name: "evalwitness", version: VERSION })(argvForParser(tree, args)).pipe(
+      Effect.withConsole({ ...console, error: () => Effect.void, log: (line) => print(String(line).trimEnd()) })
+    )
   )
 
 /** Does what was typed after `evalwitness`. It prints any failure, and leaves the exit code in `process.exitCode`. */
@@ -56,7 +53,7 @@ export function runCommandLine(typed: ReadonlyArray<string>): Effect.Effect<void
       failWith(
         BAD_USAGE_OR_INPUT,
         ValidationError.isValidationError(error)
-          ? usageError(manualOf(tree), path, rest, withoutColour(HelpDoc.toAnsiText(error.error)).trim())
+          ? usageError(manualOf(tree), path, rest, plainText(error.error))
           : error.message
       )
     ),

@@ -4,7 +4,6 @@ import * as Either from "effect/Either"
 import { UnreadableFile } from "../domain/errors.js"
 import { RUN_ID } from "../domain/run-id.js"
 import { DEEPEVAL_FOLDER, latestRunIn } from "../readers/deepeval/folder.js"
-
 import { reasonOf } from "../readers/reason.js"
 
 /** Which files a path names: itself, or those of a folder that may be results. */

@@ -23,7 +23,7 @@ export interface Manual {
   readonly commands: ReadonlyArray<Manual>
 }
 
-const plain = (doc: HelpDoc.HelpDoc): string => withoutColour(HelpDoc.toAnsiText(doc)).trim()
+export const plainText = (doc: HelpDoc.HelpDoc): string => withoutColour(HelpDoc.toAnsiText(doc)).trim()
 
 const flattened = (doc: HelpDoc.HelpDoc): Array<HelpDoc.HelpDoc> =>
   doc._tag === "Sequence" ? [...flattened(doc.left), ...flattened(doc.right)] : [doc]
@@ -35,33 +35,37 @@ export function manualOf({ command, children = [] }: CommandTree): Manual {
       ? // The parser puts a sentence about the value's type before ours.
         part.definitions.map(
           ([name, doc]): Entry => [
-            plain(HelpDoc.p(name))
+            plainText(HelpDoc.p(name))
               .replace(/[<>]| 1\+$/g, "")
               .replaceAll(" | ", "|"),
-            plain(flattened(doc)[1] ?? HelpDoc.empty)
+            plainText(flattened(doc)[1] ?? HelpDoc.empty)
           ]
         )
       : []
   )
   const flags = entries.filter(([name]) => name.startsWith("-"))
-  const usage = plain(Usage.getHelp(CommandDescriptor.getUsage(command.descriptor)))
+  const usage = plainText(Usage.getHelp(CommandDescriptor.getUsage(command.descriptor)))
   const needed = flags
     .map(([name]) => name)
     .filter((name) => !name.endsWith("...") && !usage.includes(`[${name.split(" ")[0]}`))
   // The parser's usage writes a list of none or more just as one of one or more.
-  const needsOne = parts.some((part) => plain(part).includes("> 1+"))
+  const needsOne = parts.some((part) => plainText(part).includes("> 1+"))
   const positional = Array.from(usage.match(/\[?<[A-Z]+>(?:\.\.\.)?\]?/g) ?? [], (name) =>
     (name.endsWith("...") && !needsOne ? `[${name}]` : name).replace(/[<>]/g, "")
   )
   return {
     name: [...CommandDescriptor.getNames(command.descriptor)].join(),
-    summary: plain(parts.find((part) => part._tag === "Paragraph") ?? HelpDoc.empty),
+    summary: plainText(parts.find((part) => part._tag === "Paragraph") ?? HelpDoc.empty),
     usage: (children.length > 0 ? ["COMMAND"] : [...positional, ...needed, "[flags]"]).join(" "),
     arguments: entries.filter(([name]) => !name.startsWith("-")),
     flags,
     commands: children.map(manualOf)
   }
 }
+
+/** The flag as the help writes it, such as `--suite NAME`, if `word` is one that takes a value. */
+export const flagTakingValue = ({ flags }: Manual, word: string | undefined): string | undefined =>
+  flags.find(([name]) => name.startsWith(`${word} `))?.[0]
 
 function section(title: string, entries: ReadonlyArray<Entry>): string | false {
   const width = Math.max(...entries.map(([name]) => name.length))

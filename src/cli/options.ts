@@ -3,6 +3,7 @@ import * as HelpDoc from "@effect/cli/HelpDoc"
 import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import { InvalidInput } from "../domain/errors.js"
 
 /** Flags and arguments as the commands want them: described, and undefined when left out. */
 
@@ -50,3 +51,8 @@ export const projectFlags = {
   config: textFlag("config", "FILE", "An evalwitness.json or a reeval config."),
   historyDir: textFlag("history-dir", "DIR", "reeval's history folder.")
 }
+
+/** The variable EVALWITNESS_<name>, which stands in for a flag. An empty one is unset. */
+export const variable = (name: string): string | undefined => process.env[`EVALWITNESS_${name}`]?.trim() || undefined
+
+export const badUsage = (message: string): InvalidInput => new InvalidInput({ message })

@@ -12,8 +12,9 @@ export function progressBar(
     if (!stream.isTTY) return
     const now = performance.now()
     if (done >= total) {
-      if (drawn) stream.write("\r\u001b[K")
-      if (drawn) nextDraw = undefined
+      if (!drawn) return
+      stream.write("\r\u001b[K")
+      nextDraw = undefined
       drawn = false
       return
     }

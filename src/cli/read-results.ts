@@ -1,15 +1,12 @@
 import { statSync } from "node:fs"
-import { resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Fiber from "effect/Fiber"
-import { InvalidInput, UnreadableFile } from "../domain/errors.js"
+import { type InvalidInput, UnreadableFile } from "../domain/errors.js"
 import type { Draft } from "../domain/run.js"
 import { Progress } from "../domain/settings.js"
 import { groupBy } from "../helpers/collections.js"
-import { byText, plural } from "../helpers/text.js"
 import { companionsAmong } from "../readers/main-files.js"
-import { mergeFiles } from "../readers/merge-files.js"
 import { readResultsFile, runsHeldIn } from "../readers/read-file.js"
 import type { ReadOptions } from "../readers/reader.js"
 import { traitsOf } from "../readers/traits.js"
@@ -17,6 +14,8 @@ import { withFilesInside } from "../records/attempt-files.js"
 import type { ProjectLayout } from "../records/locate-project.js"
 import { columnsFrom } from "./column-flag.js"
 import { filesAt, MAY_BE_DATA } from "./find-results.js"
+import { mergeShards, type Shard, withFlagsApplied } from "./merge-shards.js"
+import { badUsage } from "./options.js"
 import type { Labels } from "./results-files.js"
 import { labeller } from "./run-labels.js"
 import { expandWildcards } from "./wildcards.js"
@@ -45,42 +44,8 @@ async function sourcesIn(file: string, { merge, addTo }: Labels, limits: ReadOpt
   return [Either.left(new UnreadableFile({ file, reason }))]
 }
 
-interface Shard {
-  readonly draft: Draft
-  readonly file: string
-}
-
-/** Whether a file that could not be read may be in this run's format, by its name. */
-const mayBeLike = (draft: Draft, file: string): boolean =>
-  traitsOf(draft).isXml ? !/\.(?:jsonl?|eval)$/i.test(file) : !/\.xml$/i.test(file)
-
-/** A run that lacks a shard would hide that shard's failures, so one unreadable file holds all of them back. */
-function merged(
-  shards: readonly [Shard, ...Array<Shard>],
-  unreadable: ReadonlyArray<UnreadableFile>
-): Either.Either<Shard, UnreadableFile> {
-  const [first = shards[0], ...others] = shards.toSorted((a, b) => byText(resolve(a.file), resolve(b.file)))
-  const file = others.length > 0 ? `${first.file} and ${plural(others.length, "other file")}` : first.file
-  const missing = unreadable.find(({ file }) => mayBeLike(first.draft, file))
-  if (missing) {
-    const reason = `not merged, as ${missing.file} may be part of the same run and was rejected. Fix it, or leave it out.`
-    return Either.left(new UnreadableFile({ file, reason }))
-  }
-  return Either.mapBoth(mergeFiles([first.draft, ...others.map(({ draft }) => draft)]), {
-    onLeft: (why) => new UnreadableFile({ file, reason: `not merged: ${why} Leave out --merge to keep them apart.` }),
-    onRight: (draft) => ({ file, draft })
-  })
-}
-
-/** The flags overrule what the shards say, so shards that disagree there still merge. */
-const asNamed = (draft: Draft, { suite, commit }: Labels): Draft => ({
-  ...draft,
-  suite: suite ?? draft.suite,
-  git: commit && draft.git ? { ...draft.git, sha: commit.toLowerCase() } : draft.git
-})
-
 /** Notes what tells the same content in another run from the same file again. */
-function withArrival(draft: Draft, file: string, { commit }: Labels): Draft {
+function withImportFacts(draft: Draft, file: string, { commit }: Labels): Draft {
   const hasId = draft.runId !== undefined || draft.origin?.runnerId !== undefined || traitsOf(draft).identifiesEachRun
   const undated = !hasId && draft.startedAt === statSync(file, { throwIfNoEntry: false })?.mtime.toISOString()
   if (!undated && !commit) return draft
@@ -88,6 +53,14 @@ function withArrival(draft: Draft, file: string, { commit }: Labels): Draft {
     ...draft,
     origin: { ...draft.origin, undated: undated || undefined, commitGiven: commit ? true : undefined }
   }
+}
+
+function checkLabels({ commit, suite, addTo }: Labels): Effect.Effect<void, InvalidInput> {
+  if (commit !== undefined && !/^[0-9a-f]{7,64}$/i.test(commit))
+    return badUsage("--commit takes a commit's hash, 7 digits or more. `git rev-parse HEAD` prints it.")
+  if (suite?.trim() === "") return badUsage("--suite is blank. Give a name, or leave the flag out.")
+  if (addTo?.trim() === "") return badUsage("--add-to is blank. Name a run, such as latest, or leave the flag out.")
+  return Effect.void
 }
 
 /** A file up to this size is read while the run before it waits for the disk, the index or the server. */
@@ -100,17 +73,7 @@ export const readEachRun = Effect.fnUntraced(function* <A, E, R>(
   layout: ProjectLayout,
   use: (draft: Draft, file: string) => Effect.Effect<A, E | UnreadableFile, R>
 ) {
-  if (labels.commit !== undefined && !/^[0-9a-f]{7,64}$/i.test(labels.commit)) {
-    return yield* new InvalidInput({
-      message: "--commit takes a commit's hash, 7 digits or more. `git rev-parse HEAD` prints it."
-    })
-  }
-  if (labels.suite?.trim() === "")
-    return yield* new InvalidInput({ message: "--suite is blank. Give a name, or leave the flag out." })
-
-  if (labels.addTo?.trim() === "")
-    return yield* new InvalidInput({ message: "--add-to is blank. Name a run, such as latest, or leave the flag out." })
-
+  yield* checkLabels(labels)
   const { limits, settings } = layout
   const [{ inspect, columns: configured }, showProgress, label] = [
     yield* settings,
@@ -155,12 +118,12 @@ export const readEachRun = Effect.fnUntraced(function* <A, E, R>(
     const { file } = source
     const reading = ahead.get(at) ?? (yield* readOne(source))
     ahead.delete(at)
-    const draft = withArrival(yield* withFilesInside(yield* Fiber.join(reading), file), file, labels)
+    const draft = withImportFacts(yield* withFilesInside(yield* Fiber.join(reading), file), file, labels)
     if (source.run !== undefined) onProgress(source.bytes)
     const next = found[at + 1]
     if (next && Either.isRight(next) && next.right.bytes <= READ_AHEAD_BYTES)
       ahead.set(at + 1, yield* readOne(next.right))
-    if (labels.merge) shards.push({ draft: asNamed(draft, labels), file })
+    if (labels.merge) shards.push({ draft: withFlagsApplied(draft, labels), file })
     else yield* keep(draft, file, factsOf(file).mtimeMs)
   })
   yield* Effect.forEach(found, (path, at) => orReject(Effect.flatMap(path, (source) => one(source, at)))).pipe(
@@ -178,7 +141,7 @@ export const readEachRun = Effect.fnUntraced(function* <A, E, R>(
   const unreadable = rejected.filter(isRejected)
   for (const alike of groupBy(shards, ({ draft }) => draft.format).values()) {
     const oldest = alike.reduce((time, { file }) => Math.min(time, factsOf(file).mtimeMs), Number.POSITIVE_INFINITY)
-    yield* orReject(Effect.flatMap(merged(alike, unreadable), ({ draft, file }) => keep(draft, file, oldest)))
+    yield* orReject(Effect.flatMap(mergeShards(alike, unreadable), ({ draft, file }) => keep(draft, file, oldest)))
   }
   return { imported, rejected: rejected.filter(isRejected).map(({ file, reason }) => ({ file, reason })) }
 })

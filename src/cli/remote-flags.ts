@@ -4,8 +4,7 @@ import { type Failure, Forbidden, InvalidInput } from "../domain/errors.js"
 import { distinct } from "../helpers/collections.js"
 import type { Server } from "../transport/api-client.js"
 import { originIn } from "../transport/server-origin.js"
-import { variable } from "./catalog-flags.js"
-import { textFlag } from "./options.js"
+import { textFlag, variable } from "./options.js"
 import { freshLogin, signedInOrigin, signInEnded } from "./saved-login.js"
 
 export const remoteFlags = {

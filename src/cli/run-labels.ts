@@ -10,14 +10,9 @@ import { type CiJob, ciJob } from "../records/ci.js"
 import { type Checkout, checkout } from "../records/git.js"
 import { type Branches, branchesOf, type Lineage, lineageOf } from "../records/lineage.js"
 import type { ProjectLayout } from "../records/locate-project.js"
+import type { Labels } from "./results-files.js"
 
 /** Tells each run where it came from: its commit, branch, ancestry, CI job and import. */
-
-export interface RunLabels {
-  readonly suite: string | undefined
-  readonly commit: string | undefined
-  readonly branch: string | undefined
-}
 
 interface Workspace extends Branches {
   readonly ci: CiJob | null
@@ -53,7 +48,7 @@ function pathInside(root: string, file: string): string | undefined {
 }
 
 /** Looks at the checkout once, and returns what labels each run of this command. */
-export const labeller = Effect.fnUntraced(function* (labels: RunLabels, { root, settings }: ProjectLayout) {
+export const labeller = Effect.fnUntraced(function* (labels: Labels, { root, settings }: ProjectLayout) {
   const [ci, importId, { policy = {} }] = [ciJob(process.env), randomUUID(), yield* settings]
   const [head, branches] = yield* Effect.all([checkout(root), branchesOf(root, ci)], { concurrency: 2 })
   const isHead = (sha: string): boolean => sha.length >= 4 && head?.sha.startsWith(sha.toLowerCase()) === true

@@ -20,7 +20,7 @@ const MARGIN_MS = 60_000
 export const loginFile = (origin: string): string =>
   join(userFolders().config, "logins", `${origin.replace(/[^\w.-]+/g, "_")}.json`)
 
-export function savedLogin(origin: string): SavedLogin | undefined {
+function savedLogin(origin: string): SavedLogin | undefined {
   const login = existsSync(loginFile(origin)) ? parseOrUndefined(readText(loginFile(origin))) : undefined
   return Schema.is(SavedLogin)(login) ? login : undefined
 }
@@ -53,7 +53,7 @@ export const withOAuth = <A>(
   )
 
 /** One process at a time, so that a renewal neither repeats another nor writes over a newer login. */
-const inTurn = <A>(origin: string, change: Effect.Effect<A, Failure>): Effect.Effect<A, Failure> =>
+const withLoginLock = <A>(origin: string, change: Effect.Effect<A, Failure>): Effect.Effect<A, Failure> =>
   fileLock(`${loginFile(origin)}.lock`).pipe(
     Effect.mapError(({ error }) => cannotWrite(loginFile(origin), error)),
     Effect.zipRight(change),
@@ -72,7 +72,7 @@ const revoke = (origin: string, login: SavedLogin) =>
 
 /** The login that this one replaces is revoked, as nothing could do that later. */
 export const saveLogin = (origin: string, login: SavedLogin): Effect.Effect<void, Failure> =>
-  inTurn(
+  withLoginLock(
     origin,
     Effect.gen(function* () {
       const replaced = savedLogin(origin)
@@ -83,7 +83,7 @@ export const saveLogin = (origin: string, login: SavedLogin): Effect.Effect<void
 
 /** The file stays unless the server has revoked its tokens, so that this can be tried again. */
 export const endLogin = (origin: string): Effect.Effect<void, Failure> =>
-  inTurn(
+  withLoginLock(
     origin,
     Effect.gen(function* () {
       const [login, file] = [savedLogin(origin), loginFile(origin)]
@@ -117,5 +117,5 @@ const renew = Effect.fnUntraced(function* (origin: string) {
 export const freshLogin = (origin: string): Effect.Effect<SavedLogin, Failure> =>
   Effect.suspend(() => {
     const login = savedLogin(origin)
-    return login && isFresh(login) ? Effect.succeed(login) : inTurn(origin, renew(origin))
+    return login && isFresh(login) ? Effect.succeed(login) : withLoginLock(origin, renew(origin))
   })

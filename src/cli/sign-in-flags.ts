@@ -5,8 +5,7 @@ import { DEFAULT_CONTACT, type SignInOptions } from "../auth/sign-in-settings.js
 import { InvalidInput } from "../domain/errors.js"
 import { distinct } from "../helpers/collections.js"
 import { isLoopback } from "../helpers/loopback.js"
-import { variable } from "./catalog-flags.js"
-import { switchFlag, textFlag } from "./options.js"
+import { switchFlag, textFlag, variable } from "./options.js"
 
 /** How people sign in to `serve`. Each flag has a variable of the same name. */
 

@@ -6,8 +6,7 @@ import { locateProject, type ProjectOptions } from "../records/locate-project.js
 import { projectFolder } from "../records/project-folder.js"
 import { Records } from "../records/Records.js"
 import type { ServerProject } from "../transport/ask-server.js"
-import { variable } from "./catalog-flags.js"
-import { projectFlags } from "./options.js"
+import { projectFlags, variable } from "./options.js"
 import { remoteFlags, serverAt } from "./remote-flags.js"
 import { onItsLine, printError } from "./terminal.js"
 
@@ -33,7 +32,7 @@ const holdsRuns = Effect.flatMap(locateProject({}), (layout) =>
  * A script may hold the variables only to pass them to `push`, and then `import` and `gate` as usual. The server's
  * verdict would be of some other run, so the variables alone never take a command away from a folder that is in use.
  */
-const reasonToStay = Effect.fnUntraced(function* ({ project, config, historyDir }: ProjectOptions) {
+const reasonToUseFolder = Effect.fnUntraced(function* ({ project, config, historyDir }: ProjectOptions) {
   if (variable("PROJECT_KEY") === undefined) return "EVALWITNESS_PROJECT_KEY is not set"
   if ((project ?? config ?? historyDir) !== undefined) return "a flag names it"
   return (yield* holdsRuns) ? "it holds runs" : undefined
@@ -47,7 +46,7 @@ export const serverProject = Effect.fnUntraced(function* (flags: SourceFlags) {
       ? undefined
       : yield* new InvalidInput({ message: "--project-key needs --url." })
 
-  const reason = (flags.url ?? flags.projectKey) === undefined ? yield* reasonToStay(flags) : undefined
+  const reason = (flags.url ?? flags.projectKey) === undefined ? yield* reasonToUseFolder(flags) : undefined
   if (reason) return yield* Effect.as(say(`Using the project folder, not EVALWITNESS_URL, as ${reason}.`), undefined)
 
   const key = flags.projectKey ?? variable("PROJECT_KEY")

@@ -1,6 +1,6 @@
 import { nearest } from "../helpers/nearest-name.js"
 import { oneLine } from "../helpers/text.js"
-import type { Manual } from "./help.js"
+import { flagTakingValue, type Manual } from "./help.js"
 
 /** Says what is wrong with a command line. The parser suggests no command, and lists the wrong ones for a group. */
 
@@ -27,20 +27,19 @@ function unknownCommand(group: Manual, path: string, typed: string): string {
   return `There is no command "${oneLine(typed, 80)}". ${meant ? `Did you mean \`${path} ${meant.join(" ")}\`?` : choices}`
 }
 
-function unknownFlag({ flags }: Manual, args: ReadonlyArray<string>): string | undefined {
-  const names = flags.map(([flag]) => flag.replace(/ .*/, ""))
-  const isValue = (at: number): boolean => flags.some(([flag]) => flag.startsWith(`${args[at - 1]} `))
+function unknownFlag(manual: Manual, args: ReadonlyArray<string>): string | undefined {
+  const names = manual.flags.map(([flag]) => flag.replace(/ .*/, ""))
   const typed = args
     .map((word) => word.replace(/=.*/s, ""))
-    .find((word, at) => isFlag(word) && !isValue(at) && !names.includes(word))
+    .find((word, at) => isFlag(word) && !flagTakingValue(manual, args[at - 1]) && !names.includes(word))
   if (!typed) return undefined
   const meant = nearest(typed.toLowerCase(), names, MAX_EDITS) ?? names.find((name) => name.startsWith(typed))
   return `There is no flag ${oneLine(typed, 80)}.${meant ? ` Did you mean ${meant}?` : ""}`
 }
 
 /** An empty shell variable leaves a flag so. */
-function missingValue({ flags }: Manual, args: ReadonlyArray<string>): string | undefined {
-  const [flag] = flags.find(([name]) => name.startsWith(`${args.at(-1)} `)) ?? []
+function missingValue(manual: Manual, args: ReadonlyArray<string>): string | undefined {
+  const flag = flagTakingValue(manual, args.at(-1))
   return flag && `${args.at(-1)} needs a value: ${flag}.`
 }
 

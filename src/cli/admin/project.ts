@@ -62,7 +62,7 @@ const remove = Command.make(
         return { key, ...removed, diskFreed: yield* Effect.isSuccess(freeing) }
       }),
       ({ key, runs, baselines, diskFreed }) =>
-        `Removed the project ${key}, with ${plural(runs, "run")} and ${plural(baselines, "accepted baseline")}.${diskFreed ? "" : " Its room on the disk could not be freed yet."}`
+        `Removed the project ${key}, with ${plural(runs, "run")} and ${plural(baselines, "accepted baseline")}.${diskFreed ? "" : " Its disk space could not be freed yet."}`
     )
 ).pipe(Command.withDescription("Delete a project for good, with its runs and accepted baselines."))
 

@@ -21,14 +21,14 @@ const RULES_DECIDE =
 const email = argument("EMAIL", "What they sign in with. No mail is ever sent.")
 const passwordStdin = switchFlag("password-stdin", "Read the password from stdin. Default: make one, and show it once.")
 
-const tidy = (typed: string): Effect.Effect<string, InvalidInput> =>
+const emailIn = (typed: string): Effect.Effect<string, InvalidInput> =>
   /^[^\s\p{Cc}]{1,254}$/u.test(typed.trim())
     ? Effect.succeed(typed.trim().toLowerCase())
     : new InvalidInput({ message: "An email has no spaces, and is not blank." })
 
-const existing = (typed: string) =>
+const existingUser = (typed: string) =>
   Effect.filterOrFail(
-    Effect.flatMap(tidy(typed), userWith),
+    Effect.flatMap(emailIn(typed), userWith),
     (user) => user !== undefined,
     () => new NotFound({ message: `No user ${typed}. \`evalwitness admin user list --org NAME\` lists them.` })
   )
@@ -45,7 +45,7 @@ const newPassword = Effect.fnUntraced(function* (address: string, fromStdin: boo
   return { id, email: address, password: fromStdin ? null : password }
 })
 
-const wayIn = (user: User | undefined): "provider" | "password" =>
+const signInMethod = (user: User | undefined): "provider" | "password" =>
   user?.passwordHash === NO_PASSWORD ? "provider" : "password"
 
 const shownOnce = (password: string | null): string | null =>
@@ -58,14 +58,14 @@ const create = Command.make(
     administer(
       flags,
       Effect.gen(function* () {
-        const [address, organization] = [yield* tidy(email), yield* findOrganization(org)]
+        const [address, organization] = [yield* emailIn(email), yield* findOrganization(org)]
         const known = yield* userWith(address)
         const user =
           known && !passwordStdin
             ? { id: known.id, email: address, password: null }
             : yield* newPassword(address, passwordStdin)
         yield* setRole(user.id, organization.id, role)
-        return { ...user, organization: organization.name, role, signsInWith: wayIn(yield* userWith(address)) }
+        return { ...user, organization: organization.name, role, signsInWith: signInMethod(yield* userWith(address)) }
       }),
       (user) =>
         lines(
@@ -82,7 +82,7 @@ const password = Command.make(
   ({ email, passwordStdin, ...flags }) =>
     administer(
       flags,
-      Effect.flatMap(existing(email), (user) => newPassword(user.email, passwordStdin)),
+      Effect.flatMap(existingUser(email), (user) => newPassword(user.email, passwordStdin)),
       (user) => lines(`${user.email} has a new password, and is signed out everywhere.`, shownOnce(user.password))
     )
 ).pipe(Command.withDescription("Replace a password, which ends that person's sessions, tokens and link to a provider."))
@@ -94,7 +94,7 @@ const list = Command.make("list", { org, ...adminFlags }, ({ org, ...flags }) =>
       Effect.flatMap(({ id }) => memberships({ organizationId: id })),
       Effect.flatMap(
         Effect.forEach((member) =>
-          Effect.map(userWith(member.email), (user) => ({ ...member, signsInWith: wayIn(user) }))
+          Effect.map(userWith(member.email), (user) => ({ ...member, signsInWith: signInMethod(user) }))
         )
       )
     ),
@@ -106,11 +106,11 @@ const remove = Command.make("remove", { email, org, ...adminFlags }, ({ email, o
   administer(
     flags,
     Effect.gen(function* () {
-      const [user, organization] = [yield* existing(email), yield* findOrganization(org)]
+      const [user, organization] = [yield* existingUser(email), yield* findOrganization(org)]
       return yield* Effect.as(removeMember(user.id, organization.id), {
         email: user.email,
         organization: organization.name,
-        signsInWith: wayIn(user)
+        signsInWith: signInMethod(user)
       })
     }),
     (removed) =>

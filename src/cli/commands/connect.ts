@@ -1,6 +1,5 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { InvalidInput } from "../../domain/errors.js"
 import { isLoopback } from "../../helpers/loopback.js"
 import { printable } from "../../helpers/text.js"
 import { locateProject } from "../../records/locate-project.js"
@@ -9,7 +8,7 @@ import { CLIENT_NAMES, type Client, clientNamed } from "../connect/clients.js"
 import { type Endpoint, endpointIn } from "../connect/endpoint.js"
 import type { Entry, Place } from "../connect/entry.js"
 import { localEntry } from "../connect/launch.js"
-import { argument, projectFlags, switchFlag, textFlag } from "../options.js"
+import { argument, badUsage, projectFlags, switchFlag, textFlag } from "../options.js"
 import { type Block, lines, paragraphs, print } from "../terminal.js"
 
 const HEADINGS: Readonly<Record<Outcome | "printed", string>> = {
@@ -18,8 +17,6 @@ const HEADINGS: Readonly<Record<Outcome | "printed", string>> = {
   updated: "Updated in FILE:",
   unchanged: "Already in FILE:"
 }
-
-const usage = (message: string): InvalidInput => new InvalidInput({ message })
 
 const accessNotes = ({ url, hasSignIn }: Endpoint, tokenVariable: string | undefined, signInStep: string): Block =>
   lines(
@@ -46,11 +43,11 @@ export const connect = Command.make(
   },
   Effect.fnUntraced(function* ({ client: typed, url, tokenVariable, name = "evalwitness", write, ...flags }) {
     const client = yield* clientNamed(typed)
-    if (tokenVariable !== undefined && url === undefined) return yield* usage("--token-variable needs --url.")
+    if (tokenVariable !== undefined && url === undefined) return yield* badUsage("--token-variable needs --url.")
     if (tokenVariable !== undefined && !/^[A-Z_][A-Z0-9_]*$/.test(tokenVariable))
-      return yield* usage("--token-variable takes a name in capitals, such as EVALWITNESS_TOKEN, never the token.")
+      return yield* badUsage("--token-variable takes a name in capitals, such as EVALWITNESS_TOKEN, never the token.")
     if (!/^[a-z][a-z0-9-]{0,29}$/i.test(name))
-      return yield* usage("--name takes up to 30 letters, digits and hyphens, starting with a letter.")
+      return yield* badUsage("--name takes up to 30 letters, digits and hyphens, starting with a letter.")
 
     const layout = yield* locateProject(flags)
     const offer = Effect.fnUntraced(function* (entry: Entry, notes: Block) {
@@ -73,6 +70,6 @@ export const connect = Command.make(
         accessNotes(endpoint, tokenVariable, client.signIn.step.replace("NAME", name))
       )
     const steps = connectorSteps(client, endpoint)
-    yield* write || tokenVariable ? usage(steps) : print(steps)
+    yield* write || tokenVariable ? badUsage(steps) : print(steps)
   })
 ).pipe(Command.withDescription("Print, or write, the entry that connects an MCP client."))

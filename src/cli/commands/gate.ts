@@ -3,9 +3,8 @@ import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { ImportReport } from "../../../generated/import-report.js"
 import { contracts, type DecisionDraftInput, type DecisionDraftOutput } from "../../../generated/local-tools.js"
-import { InvalidInput } from "../../domain/errors.js"
 import { pullRequestComment } from "../../domain/gate/comment.js"
-import { headline, NEEDS_A_LOOK, PASS } from "../../domain/gate/rules.js"
+import { strictly } from "../../domain/gate/held-pass.js"
 import { Masking } from "../../domain/settings.js"
 import { askProject } from "../../project/ProjectService.js"
 import { git } from "../../records/git.js"
@@ -16,14 +15,14 @@ import { VERDICT } from "../../tools/questions.js"
 import { askServer, type ServerProject } from "../../transport/ask-server.js"
 import { commentAnswers } from "../comment-answers.js"
 import { exitWith, inCheckout, inProject, report } from "../in-project.js"
-import { argument, choiceFlag, json, switchFlag, textFlag } from "../options.js"
+import { argument, badUsage, choiceFlag, json, switchFlag, textFlag } from "../options.js"
 import { labelFlags } from "../results-files.js"
 import { gateScreen } from "../screens/gate.js"
 import { columnsRead } from "../screens/import.js"
 import { serverProject, sourceFlags } from "../source.js"
 import { onItsLine, print, printError } from "../terminal.js"
 import { importFiles } from "./import.js"
-import { pushFiles, runsBrought } from "./push.js"
+import { keptRunIds, pushFiles } from "./push.js"
 
 export const intentFlags = {
   intent: choiceFlag(
@@ -46,8 +45,6 @@ export const targetFlag = textFlag(
   "The branch to merge into. Default: the pull request's base, else the default branch."
 )
 
-const usage = (message: string): InvalidInput => new InvalidInput({ message })
-
 /** Only the command knows of a checkout: the verdict itself rests on the records alone. */
 const withCheckoutWarning = Effect.fnUntraced(function* (draft: DecisionDraftOutput, root: string) {
   const commit = draft.head?.commit
@@ -57,17 +54,17 @@ const withCheckoutWarning = Effect.fnUntraced(function* (draft: DecisionDraftOut
   return { ...draft, warnings: [warning, ...draft.warnings] }
 })
 
-const runsToJudge = Effect.fnUntraced(function* (brought: ImportReport) {
-  const { imported, rejected } = brought
+const runsToJudge = Effect.fnUntraced(function* (kept: ImportReport) {
+  const { imported, rejected } = kept
   if (rejected.length > 0)
-    return yield* usage(
+    return yield* badUsage(
       `Nothing was judged, as a file could not be read.\n${rejected.map(({ file, reason }) => `${file}: ${reason}`).join("\n")}${rejected.every(({ file }) => /^[\w~]+$/.test(file)) ? "\nTo judge a run that is already kept, name it with --head." : ""}`
     )
   for (const { file, columns, url } of (yield* Masking).value(imported)) {
     if (columns) yield* printError(onItsLine(`Read ${file} as a table. ${columnsRead(columns)}`))
     if (url) yield* printError(onItsLine(`${file} is at ${url}`))
   }
-  return runsBrought(brought)
+  return keptRunIds(kept)
 })
 
 /** A server's newest run may be another pull request's, so where none is named, the checked-out commit's come first. */
@@ -95,16 +92,6 @@ const answersFrom = (remote: ServerProject | undefined, flags: ProjectOptions, d
       )
 }
 
-function strictly(draft: DecisionDraftOutput): DecisionDraftOutput {
-  if (draft.exitCode !== PASS || draft.decision.releaseDecision === "promote") return draft
-  const held = {
-    ...draft,
-    exitCode: NEEDS_A_LOOK,
-    explanation: `${draft.explanation} With --strict, only promote passes.`
-  }
-  return { ...held, headline: headline(held) }
-}
-
 export const gate = Command.make(
   "gate",
   {
@@ -123,19 +110,19 @@ export const gate = Command.make(
     ...sourceFlags
   },
   Effect.fnUntraced(function* ({ files, base, head, target, intent, reason, strict, markdown, ...flags }) {
-    if (markdown && flags.json) return yield* usage("Pass --markdown or --json, not both.")
-    if (files.length > 0 && head !== undefined) return yield* usage("Pass files or --head, not both.")
+    if (markdown && flags.json) return yield* badUsage("Pass --markdown or --json, not both.")
+    if (files.length > 0 && head !== undefined) return yield* badUsage("Pass files or --head, not both.")
     if (files.length === 0 && (flags.merge || (flags.commit ?? flags.branch) !== undefined))
-      return yield* usage("--merge, --commit and --branch describe results files. Pass the files too.")
+      return yield* badUsage("--merge, --commit and --branch describe results files. Pass the files too.")
     if (files.length === 0 && flags.column.length > 0)
-      return yield* usage("--column describes a table. Pass the file too.")
+      return yield* badUsage("--column describes a table. Pass the file too.")
 
     const judge = Effect.fnUntraced(function* <E1, E2, R1, R2>(
       { root }: ProjectLayout,
-      bring: Effect.Effect<ImportReport, E1, R1>,
+      keepFiles: Effect.Effect<ImportReport, E1, R1>,
       verdict: (question: DecisionDraftInput) => Effect.Effect<DecisionDraftOutput, E2, R2>
     ) {
-      const selection = files.length > 0 ? { among: yield* runsToJudge(yield* bring) } : { suite: flags.suite }
+      const selection = files.length > 0 ? { among: yield* runsToJudge(yield* keepFiles) } : { suite: flags.suite }
       const drafted = yield* verdict({ base, head, target, intent, reason, ...selection })
       return head === undefined ? yield* withCheckoutWarning(drafted, root) : drafted
     })

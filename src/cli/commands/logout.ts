@@ -1,7 +1,7 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { Unavailable } from "../../domain/errors.js"
-import { variable } from "../catalog-flags.js"
+import { variable } from "../options.js"
 import { loginUrl, namedOrigin } from "../remote-flags.js"
 import { endLogin, loginFile, signedInOrigin } from "../saved-login.js"
 import { forTerminal, lines, print } from "../terminal.js"

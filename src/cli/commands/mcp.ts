@@ -2,7 +2,6 @@ import { existsSync } from "node:fs"
 import { basename } from "node:path"
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { InvalidInput } from "../../domain/errors.js"
 import { makeMasker } from "../../domain/masking/masking.js"
 import { secretsIn } from "../../domain/masking/secrets.js"
 import { Masking } from "../../domain/settings.js"
@@ -10,7 +9,7 @@ import { isLoopback } from "../../helpers/loopback.js"
 import { locateProject, type ProjectLayout } from "../../records/locate-project.js"
 import { localProject, serveHttp, serveStdio } from "../../servers/local.js"
 import { type Address, originOf } from "../../transport/address.js"
-import { choiceFlag, numberFlag, projectFlags, switchFlag, textFlag } from "../options.js"
+import { badUsage, choiceFlag, numberFlag, projectFlags, switchFlag, textFlag } from "../options.js"
 import { untilStopped } from "../signals.js"
 import { lines, printError } from "../terminal.js"
 
@@ -25,8 +24,6 @@ const banner = ({ root, historyDir }: ProjectLayout, address: Address, hasToken:
       `Warning: ${address.host} is reachable from other machines, over plain HTTP${hasToken ? "" : " and with no token. Pass --token"}.`
   )
 }
-
-const usage = (message: string): InvalidInput => new InvalidInput({ message })
 
 export const mcp = Command.make(
   "mcp",
@@ -52,12 +49,12 @@ export const mcp = Command.make(
   },
   Effect.fnUntraced(function* ({ http, port, host, token: typedToken, tools, maxResultBytes, ...flags }) {
     if (!http && (port ?? host ?? typedToken) !== undefined)
-      return yield* usage("--port, --host and --token need --http.")
-    if (port !== undefined && (port < 1 || port > 65535)) return yield* usage("--port must be from 1 to 65535.")
-    if (host?.trim() === "") return yield* usage("--host is blank. Give an address, or leave the flag out.")
-    if (typedToken?.trim() === "") return yield* usage("--token is blank. Give a token, or leave the flag out.")
+      return yield* badUsage("--port, --host and --token need --http.")
+    if (port !== undefined && (port < 1 || port > 65535)) return yield* badUsage("--port must be from 1 to 65535.")
+    if (host?.trim() === "") return yield* badUsage("--host is blank. Give an address, or leave the flag out.")
+    if (typedToken?.trim() === "") return yield* badUsage("--token is blank. Give a token, or leave the flag out.")
     if (maxResultBytes !== undefined && maxResultBytes < 1000)
-      return yield* usage("--max-result-bytes must be at least 1000.")
+      return yield* badUsage("--max-result-bytes must be at least 1000.")
 
     const token = [typedToken, process.env.EVALWITNESS_MCP_TOKEN, process.env.REEVAL_MCP_TOKEN]
       .map((value) => value?.trim())

@@ -13,9 +13,8 @@ import { distinct } from "../../helpers/collections.js"
 import type { ProjectLayout } from "../../records/locate-project.js"
 import { VERDICT } from "../../tools/questions.js"
 import { askServer, type ServerProject } from "../../transport/ask-server.js"
-import { variable } from "../catalog-flags.js"
 import { inCheckout } from "../in-project.js"
-import { choiceFlag, json, numberFlag, projectFlags, textFlag } from "../options.js"
+import { choiceFlag, json, numberFlag, projectFlags, textFlag, variable } from "../options.js"
 import { pushPolicy, ranOnMainLine } from "../push-policy.js"
 import { serverAt } from "../remote-flags.js"
 import { eachRun, type Labels, labelFlags } from "../results-files.js"
@@ -75,8 +74,8 @@ export const pushFiles = Effect.fnUntraced(function* (
   return { ...result, organization: last.organization } satisfies ImportReport
 })
 
-/** A run that a later file absorbed is gone. */
-export function runsBrought({ imported }: ImportReport): Array<string> {
+/** The runs that an import or a push left behind: one that a later file absorbed is gone. */
+export function keptRunIds({ imported }: ImportReport): Array<string> {
   const gone = new Set(imported.flatMap(({ absorbed = [] }) => absorbed))
   const last = imported.at(-1)?.runId
   return distinct(imported.map(({ runId }) => runId)).filter((runId) => runId === last || !gone.has(runId))
@@ -86,7 +85,7 @@ export function runsBrought({ imported }: ImportReport): Array<string> {
 const verdictOn = (project: ServerProject, result: ImportReport) =>
   result.rejected.length > 0 || !result.imported[0]?.url
     ? Effect.succeed(undefined)
-    : askServer(project, VERDICT, { question: { among: runsBrought(result) } }, { repeatable: false }).pipe(
+    : askServer(project, VERDICT, { question: { among: keptRunIds(result) } }, { repeatable: false }).pipe(
         Effect.map(({ value }) => ({
           runId: value.head?.runId,
           headline: headline(value),

@@ -1,10 +1,9 @@
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import type { Organization } from "../../auth/accounts/organizations.js"
 import { rulesFor } from "../../auth/company/rules.js"
 import { PROVIDER_PATHS } from "../../auth/sign-in-settings.js"
-import { InvalidInput } from "../../domain/errors.js"
+import type { InvalidInput } from "../../domain/errors.js"
 import { makeMasker } from "../../domain/masking/masking.js"
 import { secretsIn } from "../../domain/masking/secrets.js"
 import { FetchesClientDocuments, Masking } from "../../domain/settings.js"
@@ -13,23 +12,21 @@ import { isLoopback } from "../../helpers/loopback.js"
 import { limitsFrom } from "../../records/config-file.js"
 import type { RemoteOptions } from "../../servers/remote.js"
 import { type Address, originOf } from "../../transport/address.js"
-import { catalogFlags, catalogOptions, variable } from "../catalog-flags.js"
-import { choiceFlag, numberFlag, textFlag } from "../options.js"
+import { catalogFlags, catalogOptions } from "../catalog-flags.js"
+import { badUsage, choiceFlag, numberFlag, textFlag, variable } from "../options.js"
 import { signInFlags, signInOptions } from "../sign-in-flags.js"
 import { untilStopped } from "../signals.js"
 import { lines, printError } from "../terminal.js"
 
-const usage = (message: string) => Either.left(new InvalidInput({ message }))
-
-function publicOrigin(typed: string | undefined, { host, port }: Address): Either.Either<string, InvalidInput> {
+function publicOrigin(typed: string | undefined, { host, port }: Address): Effect.Effect<string, InvalidInput> {
   if (typed === undefined)
-    return Either.right(originOf({ host: ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host, port }))
+    return Effect.succeed(originOf({ host: ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host, port }))
   const url = URL.canParse(typed) ? new URL(typed) : undefined
   if (!url?.protocol.startsWith("http") || !/^\/(?:api\/mcp\/?)?$/.test(url.pathname))
-    return usage("--public-url must be an origin, such as https://evals.example.com.")
+    return badUsage("--public-url must be an origin, such as https://evals.example.com.")
   return url.protocol === "https:" || isLoopback(url.hostname)
-    ? Either.right(url.origin)
-    : usage("--public-url must be https, unless it is on loopback: tokens would travel in the clear.")
+    ? Effect.succeed(url.origin)
+    : badUsage("--public-url must be https, unless it is on loopback: tokens would travel in the clear.")
 }
 
 const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : JSON.stringify(path))
@@ -88,11 +85,12 @@ export const serve = Command.make(
   Effect.fnUntraced(function* (flags) {
     const port = flags.port ?? Number(variable("PORT") ?? 4987)
     if (!(Number.isInteger(port) && port >= 1 && port <= 65535))
-      return yield* usage("The port must be from 1 to 65535.")
+      return yield* badUsage("The port must be from 1 to 65535.")
     const address = { host: (flags.host?.trim() || variable("HOST") || "127.0.0.1").replace(/^\[|\]$/g, ""), port }
     const publicUrl = yield* publicOrigin(flags.publicUrl ?? variable("PUBLIC_URL"), address)
     const clientDocuments = flags.clientDocuments ?? variable("CLIENT_DOCUMENTS")?.toLowerCase() ?? "on"
-    if (!["on", "off"].includes(clientDocuments)) return yield* usage("EVALWITNESS_CLIENT_DOCUMENTS must be on or off.")
+    if (!["on", "off"].includes(clientDocuments))
+      return yield* badUsage("EVALWITNESS_CLIENT_DOCUMENTS must be on or off.")
     const options: RemoteOptions = {
       ...catalogOptions(flags),
       address,

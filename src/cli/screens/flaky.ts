@@ -1,4 +1,5 @@
 import type { FlakyEval, FlakyOutput } from "../../../generated/local-tools.js"
+import { FLAKY_GROUPS } from "../../domain/flaky-groups.js"
 import { modelName } from "../../domain/run.js"
 import { percent } from "../../helpers/text.js"
 import { type Block, lines, paint, paragraphs, table, wrapped } from "../terminal.js"
@@ -20,11 +21,11 @@ const section = (title: string, evals: ReadonlyArray<FlakyEval>): Block =>
     )
   )
 
-export const flakyScreen = ({ summary, proved, likely, unclear }: FlakyOutput): string =>
-  paragraphs(
-    wrapped(summary),
-    section("Proved: passed and failed on one commit and set-up", proved),
-    section("Likely: keeps flipping between commits", likely),
-    section("Unclear: failed and recovered, as a break and its fix would", unclear),
-    proved.length + likely.length + unclear.length > 0 && paint("dim", "✓ pass  ✗ fail  ± both in one run")
+export function flakyScreen(result: FlakyOutput): string {
+  const sections = FLAKY_GROUPS.map(([group, title]) => section(title, result[group]))
+  return paragraphs(
+    wrapped(result.summary),
+    ...sections,
+    sections.some(Boolean) && paint("dim", "✓ pass  ✗ fail  ± both in one run")
   )
+}

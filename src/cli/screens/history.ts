@@ -7,14 +7,17 @@ const MARKS: Readonly<Record<string, string>> = { pass: "✓", fail: "✗", infr
 
 const SCORES_SHOWN = 4
 
+/** Holds the place of a space until the table is laid out, since that trims and joins real ones. */
+const BLANK = "\u2800"
+
 const strip = ({ outcomes, drift }: HistoryRow): string =>
   outcomes
-    .map((outcome, at) => `${drift.includes(at) ? "~" : "\u2800"}${outcome === null ? "·" : (MARKS[outcome] ?? "?")}`)
+    .map((outcome, at) => `${drift.includes(at) ? "~" : BLANK}${outcome === null ? "·" : (MARKS[outcome] ?? "?")}`)
     .join("")
 
 const coloured = (marks: string): string =>
   marks
-    .replaceAll("\u2800", " ")
+    .replaceAll(BLANK, " ")
     .replaceAll("✓", paint("green", "✓"))
     .replaceAll("✗", paint("red", "✗"))
     .replaceAll("!", paint("yellow", "!"))
