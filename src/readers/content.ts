@@ -1,8 +1,9 @@
-import { asObject } from "../helpers/loose-json.js"
+import { sumOfKnown } from "../helpers/collections.js"
+import { asAmount, asObject, type JsonObject } from "../helpers/loose-json.js"
 import { head, textOf, withoutColour } from "../helpers/text.js"
 import { formatBytes } from "./reader.js"
 
-/** How any runner's texts, times and metadata enter a record. */
+/** How any runner's texts, times, amounts and metadata enter a record. */
 
 const KEPT_CHARACTERS = 128 * 1024
 
@@ -45,6 +46,12 @@ export function isoTime(value: unknown): string | undefined {
   const date = new Date(`${year}-${month}-${day}T${time.replace(",", ".")}${offset}`)
   return date.getUTCFullYear() >= 1970 && date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined
 }
+
+export const isoTimeOfMs = (sinceEpoch: number): string | undefined => isoTime(new Date(sinceEpoch).toJSON())
+
+/** The sum of one field, such as a count of tokens. Null when no item has it. */
+export const totalOf = (items: ReadonlyArray<JsonObject>, field: string): number | null =>
+  sumOfKnown(items.map((item) => asAmount(item[field])))
 
 const LONGEST_TAG_VALUE = 120
 

@@ -1,6 +1,7 @@
-import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from "node:fs"
+import { existsSync, readFileSync, statSync } from "node:fs"
 import type { Database } from "better-sqlite3"
 import { openDatabase } from "../helpers/sqlite.js"
+import { firstBytes } from "./first-bytes.js"
 import { READERS } from "./index.js"
 import { type DatabaseReader, Refusal, UnknownFormat } from "./reader.js"
 
@@ -10,15 +11,8 @@ import { type DatabaseReader, Refusal, UnknownFormat } from "./reader.js"
 const MODE_AT = 18
 const COPIED_BYTES = 16 * 1024 * 1024
 
-function isClosedWal(path: string): boolean {
-  const [descriptor, mode] = [openSync(path, "r"), Buffer.alloc(1)]
-  try {
-    readSync(descriptor, mode, 0, 1, MODE_AT)
-  } finally {
-    closeSync(descriptor)
-  }
-  return mode[0] === 2 && !existsSync(`${path}-wal`)
-}
+const isClosedWal = (path: string): boolean =>
+  firstBytes(path, MODE_AT + 1)[MODE_AT] === 2 && !existsSync(`${path}-wal`)
 
 /** Even to read a file in WAL mode, SQLite makes two more beside it. A copy in memory needs none. */
 const open = (path: string): Database =>

@@ -1,19 +1,14 @@
-import { closeSync, openSync, readSync } from "node:fs"
 import { basename, dirname, join, relative, resolve, sep } from "node:path"
 import { isFile } from "./companion-file.js"
 import { decodeText } from "./decode-text.js"
+import { firstBytes } from "./first-bytes.js"
 import { resultsNameOf } from "./lm-eval/file-names.js"
 
 /** Some runners write a run as many files. Their readers start from the main one, and find the rest. */
 
 function startOf(path: string): string {
   try {
-    const [handle, buffer] = [openSync(path, "r"), Buffer.alloc(4096)]
-    try {
-      return decodeText(buffer.subarray(0, readSync(handle, buffer)))
-    } finally {
-      closeSync(handle)
-    }
+    return decodeText(firstBytes(path, 4096))
   } catch {
     // Its reader will say what is wrong with it.
     return ""

@@ -5,6 +5,7 @@ import type { Draft } from "../domain/run.js"
 import { count, sum } from "../helpers/collections.js"
 import { plural } from "../helpers/text.js"
 import { withJunitNames } from "./junit/merge.js"
+import { withWarnings } from "./origin.js"
 import { traitsOf } from "./traits.js"
 
 const cellsIn = ({ evals }: Draft): number => sum(evals.map(({ cells }) => cells.length))
@@ -35,6 +36,6 @@ export function mergeFiles(files: readonly [Draft, ...Array<Draft>]): Either.Eit
       attempts.some((a) => attempts.some((b) => a.cell === b.cell && a.part !== b.part))
     )
     const warning = `More than one of the merged files ran ${plural(repeated, "eval")}: every attempt counts. Add a rerun with --add-to instead.`
-    return { ...merged, origin: { ...merged.origin, warnings: [...(merged.origin?.warnings ?? []), warning] } }
+    return { ...merged, origin: withWarnings(merged.origin ?? {}, [warning]) }
   })
 }

@@ -1,3 +1,4 @@
+import type { Scale } from "../../generated/run.js"
 import type { Scores } from "../domain/scores.js"
 import { distinct } from "../helpers/collections.js"
 import { asNumber, asObject, asText } from "../helpers/loose-json.js"
@@ -23,6 +24,9 @@ export function readNamedScores(entries: Iterable<readonly [name: string, value:
   }
   return { scores: numbers.length > 0 ? Object.fromEntries(numbers) : undefined, unusable }
 }
+
+export const higherIsBetter = (names: ReadonlyArray<string>): Record<string, Scale> =>
+  Object.fromEntries(distinct(names).map((name) => [name, { direction: "higher" }]))
 
 /** `names` has a name once for each value that was left out. */
 export function unusableScoreWarnings(names: ReadonlyArray<string>): Array<string> {

@@ -22,8 +22,11 @@ const harnessOf = ({ agent, model }: Trial): string => present([agent, model]).j
 
 export function evalsOfTrials(trials: ReadonlyArray<Trial>, harnessKind: string): Array<EvalRecord> {
   const hashes = new Map<object, string>()
-  const hashOf = (parts: object): string =>
-    hashes.get(parts) ?? hashes.set(parts, digestOfValue(parts)).get(parts) ?? ""
+  const hashOf = (parts: object): string => {
+    const hash = hashes.get(parts) ?? digestOfValue(parts)
+    hashes.set(parts, hash)
+    return hash
+  }
   return Array.from(
     groupBy(trials, ({ task }) => task),
     ([id, same]) => {

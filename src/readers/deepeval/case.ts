@@ -1,10 +1,10 @@
 import type { AttemptRecord } from "../../../generated/run.js"
 import { digestOfValue } from "../../domain/identity.js"
 import { round } from "../../domain/statistics/summaries.js"
-import { present, sumOfKnown } from "../../helpers/collections.js"
+import { present, sumOfKnown, unlessEmpty } from "../../helpers/collections.js"
 import { asAmount, asArray, asNumber, asObject, asObjects, asText, type JsonObject } from "../../helpers/loose-json.js"
 import { chatTranscript } from "../chat.js"
-import { keptText, tagsOf } from "../content.js"
+import { keptText, tagsOf, totalOf } from "../content.js"
 import { type InputCase, nameOfInput } from "../input-cases.js"
 import { readNamedScores } from "../named-scores.js"
 import { assertionOf, judgementOf, type Metric, metricsOf, spansOf } from "./metrics.js"
@@ -88,8 +88,7 @@ const questionOf = ({ input, scenario, turns }: JsonObject): unknown =>
 
 function usageOf(testCase: JsonObject): AttemptRecord["usage"] {
   const calls = asObjects(asObject(testCase.trace).llmSpans)
-  const total = (field: string): number | null => sumOfKnown(calls.map((span) => asAmount(span[field])))
-  const usage = { input: total("inputTokenCount"), output: total("outputTokenCount") }
+  const usage = { input: totalOf(calls, "inputTokenCount"), output: totalOf(calls, "outputTokenCount") }
   return usage.input === null && usage.output === null ? null : usage
 }
 
@@ -123,7 +122,7 @@ export function readCase(testCase: JsonObject): Case {
       costUsd: asAmount(testCase.tokenCost) ?? null,
       latencyMs: seconds === undefined ? null : round(seconds * 1000, 3),
       assertions: metrics.map(assertionOf),
-      judgements: judgements.length > 0 ? judgements : undefined
+      judgements: unlessEmpty(judgements)
     }
   }
 }

@@ -8,7 +8,7 @@ import { asAmount, asObject, asText, type JsonObject } from "../../helpers/loose
 import { isoTime, tagsOf } from "../content.js"
 import { evalsOfCases } from "../input-cases.js"
 import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { partialOrigin, withWarnings } from "../origin.js"
 import type { FileFacts } from "../reader.js"
 import type { Case } from "./case.js"
 import { scalesOf } from "./metrics.js"
@@ -41,7 +41,7 @@ export function runOf(cases: ReadonlyArray<Case>, run: JsonObject, file: FileFac
   })
   const seconds = asAmount(run.runDuration)
   const gap = partialOrigin(gapIn(run, cases.length, file))
-  const warnings = [...(gap.warnings ?? []), ...unusableScoreWarnings(cases.flatMap(({ unusable }) => unusable))]
+  const warnings = unusableScoreWarnings(cases.flatMap(({ unusable }) => unusable))
   const results = cases.map(({ input, attempt }) => JSON.stringify([input, attempt.outcome, attempt.scores])).sort()
   return completeRun({
     format: "deepeval",
@@ -52,7 +52,7 @@ export function runOf(cases: ReadonlyArray<Case>, run: JsonObject, file: FileFac
     stack: { judge: { model: judgesOf(cases) || null } },
     scales: scalesOf(cases.flatMap(({ metrics }) => metrics)),
     // The duration, to the nanosecond, tells a run from another with the same results.
-    origin: { identities: [digestOfValue([seconds, results])], ...gap, ...(warnings.length > 0 && { warnings }) },
+    origin: withWarnings({ identities: [digestOfValue([seconds, results])], ...gap }, warnings),
     evals: evalsOfCases(sortBy(cases, ({ order }) => order).map((one) => ({ ...one, cell: cellOf(one) })))
   })
 }

@@ -1,13 +1,13 @@
 import { cellKey, completeRun } from "../../domain/complete-run.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
 import type { Draft } from "../../domain/run.js"
-import { distinct } from "../../helpers/collections.js"
+import { distinct, unlessEmpty } from "../../helpers/collections.js"
 import { asObject, asObjects, asText, type JsonObject } from "../../helpers/loose-json.js"
 import { plural } from "../../helpers/text.js"
 import { isoTime } from "../content.js"
 import { evalsOfCases, type InputCase, nameOfInput } from "../input-cases.js"
-import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { higherIsBetter, unusableScoreWarnings } from "../named-scores.js"
+import { partialOrigin, withWarnings } from "../origin.js"
 import type { Collector, FileFacts, JsonReader } from "../reader.js"
 import { readResult, thrownIn } from "./result.js"
 
@@ -61,23 +61,19 @@ function runOf({ cases, errors, unusable, unfinished }: Found, run: JsonObject, 
         ? `${plural(unfinished.length, "result")} had not finished.`
         : undefined
   )
-  const warnings = [...(gap.warnings ?? []), ...unusableScoreWarnings(unusable)]
-  const names = distinct(cases.flatMap(({ attempt }) => Object.keys(attempt.scores ?? {})))
+  const names = cases.flatMap(({ attempt }) => Object.keys(attempt.scores ?? {}))
   const results = cases.map(({ name, cell, attempt }) => [name, cell.key, attempt.scores, attempt.durationMs])
+  // The run's id is a row of a database, and starts at 1 on every machine.
+  const identity = digest(JSON.stringify([run.createdAt, errors, results]))
   const titles = distinct(cases.flatMap(({ tags }) => tags))
   return completeRun({
     format: "evalite",
     name: titles.length === 1 ? titles[0]?.replace("eval:", "") : undefined,
     startedAt: isoTime(run.createdAt) ?? file.modifiedAt,
-    errors: errors.length > 0 ? errors : undefined,
+    errors: unlessEmpty(errors),
     // evalite holds the mean of all scores to a lowest value.
-    scales: Object.fromEntries(names.map((name) => [name, { direction: "higher" }])),
-    origin: {
-      // The run's id is a row of a database, and starts at 1 on every machine.
-      identities: [digest(JSON.stringify([run.createdAt, errors, results]))],
-      ...gap,
-      ...(warnings.length > 0 && { warnings })
-    },
+    scales: higherIsBetter(names),
+    origin: withWarnings({ identities: [identity], ...gap }, unusableScoreWarnings(unusable)),
     evals: evalsOfCases(cases)
   })
 }

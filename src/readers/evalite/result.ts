@@ -1,7 +1,7 @@
 import type { AttemptRecord, TranscriptLine } from "../../../generated/run.js"
 import { sumOfKnown } from "../../helpers/collections.js"
 import { asAmount, asNumber, asObject, asObjects, asText, type JsonObject } from "../../helpers/loose-json.js"
-import { keptText } from "../content.js"
+import { keptText, totalOf } from "../content.js"
 import { readNamedScores, reasonIn, withOwnNames } from "../named-scores.js"
 
 /** One evalite result as an attempt. */
@@ -11,9 +11,8 @@ export const thrownIn = ({ output }: JsonObject): string =>
   keptText(asText(asObject(output).message) ?? output).replace(/^\{\}$/, "") || "evalite kept no message."
 
 function usageOf(traces: ReadonlyArray<JsonObject>): AttemptRecord["usage"] {
-  const total = (field: string): number | null => sumOfKnown(traces.map((trace) => asAmount(trace[field])))
-  const [input, output, all] = [total("inputTokens"), total("outputTokens"), total("totalTokens")]
-  const parts = sumOfKnown([input, output])
+  const [input, output] = [totalOf(traces, "inputTokens"), totalOf(traces, "outputTokens")]
+  const [all, parts] = [totalOf(traces, "totalTokens"), sumOfKnown([input, output])]
   return all || parts ? { input, output, total: all && all !== parts ? all : undefined } : null
 }
 

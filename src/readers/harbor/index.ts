@@ -7,7 +7,7 @@ import { asAmount, asObject, asText, isObject, type JsonObject } from "../../hel
 import { byText, listed, plural } from "../../helpers/text.js"
 import { Companions } from "../companion-file.js"
 import { isoTime } from "../content.js"
-import { unusableScoreWarnings } from "../named-scores.js"
+import { higherIsBetter, unusableScoreWarnings } from "../named-scores.js"
 import type { Collector, FileFacts, JsonReader, ReadOptions } from "../reader.js"
 import { earliestStart, evalsOfTrials, millisecondsBetween } from "../trials.js"
 import { trialsInStats } from "./job-stats.js"
@@ -65,7 +65,7 @@ async function read(
       `Only the job's totals were found for ${plural(bare, "trial")}: they lack tokens, cost, times, error messages and transcripts, and a long task name is cut. Import the job's whole folder.`
     )
   const { usage, costUsd } = spentBy([asObject(document.stats)])
-  const rewards = distinct(held.flatMap(({ rewards }) => Object.keys(rewards.scores ?? {})))
+  const rewards = held.flatMap(({ rewards }) => Object.keys(rewards.scores ?? {}))
   const runnerId = asText(document.id)
   return completeRun({
     format: "harbor",
@@ -75,7 +75,7 @@ async function read(
     startedAt: earliestStart(trials) ?? isoTime(document.started_at) ?? file.modifiedAt,
     durationMs: millisecondsBetween(document.started_at, document.finished_at) ?? null,
     cost: bare > 0 ? { usage, usd: costUsd } : undefined,
-    scales: Object.fromEntries(rewards.map((name) => [name, { direction: "higher" }])),
+    scales: higherIsBetter(rewards),
     origin: {
       runnerId,
       identities: [digest(runnerId ?? held.map(({ name }) => name).join())],

@@ -1,8 +1,8 @@
 import type { AttemptRecord, Usage } from "../../../generated/run.js"
 import { digest } from "../../domain/identity.js"
 import { present, sumOfKnown } from "../../helpers/collections.js"
-import { asAmount, asObject, asObjects, asText, isObject, type JsonObject } from "../../helpers/loose-json.js"
-import { isoTime, keptText } from "../content.js"
+import { asObject, asObjects, asText, isObject, type JsonObject } from "../../helpers/loose-json.js"
+import { isoTime, keptText, totalOf } from "../content.js"
 import { type ReadScores, readNamedScores } from "../named-scores.js"
 import { millisecondsBetween, type Trial } from "../trials.js"
 
@@ -20,10 +20,11 @@ export const isTrial = (value: JsonObject): boolean =>
 
 /** Harbor's input tokens include the cached ones. */
 export function spentBy(contexts: ReadonlyArray<JsonObject>): { usage: Usage | null; costUsd: number | null } {
-  const total = (field: string): number | null => sumOfKnown(contexts.map((context) => asAmount(context[field])))
-  const [input, cacheRead, output] = [total("n_input_tokens"), total("n_cache_tokens"), total("n_output_tokens")]
+  const input = totalOf(contexts, "n_input_tokens")
+  const cacheRead = totalOf(contexts, "n_cache_tokens")
+  const output = totalOf(contexts, "n_output_tokens")
   const usage = { input: input === null ? null : Math.max(0, input - (cacheRead ?? 0)), cacheRead, output }
-  return { usage: (input ?? cacheRead ?? output) === null ? null : usage, costUsd: total("cost_usd") }
+  return { usage: (input ?? cacheRead ?? output) === null ? null : usage, costUsd: totalOf(contexts, "cost_usd") }
 }
 
 const timeOf = (...phases: ReadonlyArray<unknown>): number | undefined =>

@@ -1,6 +1,6 @@
 import type { Assertion, AttemptRecord, Judgement } from "../../../generated/run.js"
 import { totalTokens } from "../../domain/run.js"
-import { present, sum, sumOfKnown } from "../../helpers/collections.js"
+import { present, sum, sumOfKnown, unlessEmpty } from "../../helpers/collections.js"
 import { readNamedScores } from "../named-scores.js"
 import type { Sample } from "./sample.js"
 import { assertionOf, decides, labelOf, type NamedScore, type Rules, ruleFor } from "./scores.js"
@@ -15,7 +15,7 @@ function verdictOf(
   { error, limit, invalidated }: Sample,
   isScoredAnyway: boolean,
   assertions: ReadonlyArray<Assertion>,
-  unfailed: string,
+  outcomeIfNoneFailed: string,
   ungraded: Assertion | undefined
 ): Pick<AttemptRecord, "outcome" | "error"> {
   if (invalidated !== undefined)
@@ -29,7 +29,7 @@ function verdictOf(
   const failures = assertions.filter(({ status, soft }) => status === "fail" && !soft).map(({ message }) => message)
   if (failures.length === 0 && ungraded)
     return { outcome: "infra_error", error: { kind: "judge", message: ungraded.message ?? "" } }
-  if (failures.length === 0) return { outcome: unfailed }
+  if (failures.length === 0) return { outcome: outcomeIfNoneFailed }
   const message = present([
     ...failures,
     error && `The sample raised ${error}`,
@@ -81,6 +81,6 @@ export function readAttempt(sample: Sample, setup: Setup, rules: Rules): Attempt
     costUsd: tested?.costUsd ?? null,
     judgeTokens: sumOfKnown(others.map(({ usage }) => totalTokens(usage))) ?? undefined,
     assertions,
-    judgements: judgements.length > 0 ? judgements : undefined
+    judgements: unlessEmpty(judgements)
   }
 }

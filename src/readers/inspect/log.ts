@@ -3,12 +3,12 @@ import type { EvalRecord, Git, Origin } from "../../../generated/run.js"
 import { completeRun } from "../../domain/complete-run.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
 import type { Draft } from "../../domain/run.js"
-import { count, distinct, groupBy, present, sortBy } from "../../helpers/collections.js"
+import { count, distinct, groupBy, present, sortBy, unlessEmpty } from "../../helpers/collections.js"
 import { asAmount, asArray, asObject, asText, type JsonObject } from "../../helpers/loose-json.js"
 import { listed, plural, printable } from "../../helpers/text.js"
 import { isoTime, keptText, tagsOf } from "../content.js"
 import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { partialOrigin } from "../origin.js"
 import { type FileFacts, Refusal } from "../reader.js"
 import { namedScores, readAttempt } from "./attempt.js"
 import { taskArguments } from "./rerun.js"
@@ -173,7 +173,7 @@ export function readLog(
   return completeRun({
     format: "inspect",
     name: setup.task,
-    tags: tags.length > 0 ? tags : undefined,
+    tags: unlessEmpty(tags),
     status: header.status === "started" ? "running" : finished ? "complete" : "interrupted",
     startedAt,
     endedAt,

@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject } from "../../helpers/loose-json.js"
 import { commandOf, type Rerunner } from "../reruns/runner.js"
-import { PLUMBING } from "./setup.js"
+import { CONNECTION_SETTING } from "./setup.js"
 
 const SETTINGS = ["temperature", "top_p", "top_k", "max_tokens", "seed", "reasoning_effort", "reasoning_tokens"]
 const LIMITS = ["message_limit", "token_limit", "time_limit", "working_limit"]
@@ -13,7 +13,7 @@ function written(value: unknown): string | undefined {
 }
 
 const given = (settings: unknown): Array<[string, unknown]> =>
-  Object.entries(asObject(settings)).filter(([name, value]) => value !== null && !PLUMBING.test(name))
+  Object.entries(asObject(settings)).filter(([name, value]) => value !== null && !CONNECTION_SETTING.test(name))
 
 function assignment(flag: string, name: string, value: unknown): Array<string | undefined> {
   const text = written(value)

@@ -28,7 +28,8 @@ export interface Setup {
 const BUILT_IN_JUDGE = /(?:^|\/)model_graded_/
 
 /** These change how a model is reached, not what it answers. */
-export const PLUMBING = /^(?:api_key|max_connections|adaptive_connections|max_retries|(?:attempt_)?timeout|\w*headers)$/
+export const CONNECTION_SETTING =
+  /^(?:api_key|max_connections|adaptive_connections|max_retries|(?:attempt_)?timeout|\w*headers)$/
 
 const modelName = (model: unknown): string | undefined =>
   Array.isArray(model)
@@ -36,7 +37,7 @@ const modelName = (model: unknown): string | undefined =>
     : (asText(model) ?? asText(asObject(model).model))
 
 function digestOfSettings(settings: JsonObject): string | undefined {
-  const entries = Object.entries(settings).filter(([name, value]) => value !== null && !PLUMBING.test(name))
+  const entries = Object.entries(settings).filter(([name, value]) => value !== null && !CONNECTION_SETTING.test(name))
   return entries.length > 0 ? digestOfValue(Object.fromEntries(entries)) : undefined
 }
 

@@ -1,11 +1,11 @@
 import { completeRun } from "../../domain/complete-run.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
 import type { Draft } from "../../domain/run.js"
-import { count, distinct, groupBy, present } from "../../helpers/collections.js"
+import { count, distinct, groupBy, present, unlessEmpty } from "../../helpers/collections.js"
 import { oneLine, plural } from "../../helpers/text.js"
 import { isoTime, tagsOf, withoutLastWord } from "../content.js"
 import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { partialOrigin, withWarnings } from "../origin.js"
 import type { FileFacts, ReadOptions } from "../reader.js"
 import { detailsOf, millisecondsOf, problemText, readAttempt } from "./case.js"
 import { gatherEvals, type Result } from "./evals.js"
@@ -141,20 +141,17 @@ export async function readJunit(text: AsyncIterable<string>, file: FileFacts, op
   ]
   const gap = gapIn(nodes, evals.length, errors)
   const unusable = nodes.flatMap((node) => (node.element === "testcase" ? readCaseScores(node).unusable : []))
-  const warnings = [...(gap.warnings ?? []), ...unusableScoreWarnings(unusable)]
   return completeRun({
     format: "junit",
     name: title && !STOCK_NAME.test(title) ? title : undefined,
     status: interrupted ? "interrupted" : "complete",
     startedAt: startedAt ?? file.modifiedAt,
     durationMs,
-    errors: errors.length > 0 ? errors : undefined,
-    origin: {
-      identities: [digestOfValue(content)],
-      ...(title === "vitest tests" && { writer: "vitest" }),
-      ...gap,
-      ...(warnings.length > 0 && { warnings })
-    },
+    errors: unlessEmpty(errors),
+    origin: withWarnings(
+      { identities: [digestOfValue(content)], ...(title === "vitest tests" && { writer: "vitest" }), ...gap },
+      unusableScoreWarnings(unusable)
+    ),
     evals
   })
 }

@@ -5,8 +5,8 @@ import { distinct, present, sum } from "../../helpers/collections.js"
 import { asAmount, asObject, asText, isObject, type JsonObject } from "../../helpers/loose-json.js"
 import { byText, listed, printable } from "../../helpers/text.js"
 import { Companions } from "../companion-file.js"
-import { isoTime } from "../content.js"
-import { partialOrigin } from "../partial.js"
+import { isoTime, isoTimeOfMs } from "../content.js"
+import { partialOrigin } from "../origin.js"
 import { type Collector, type FileFacts, type JsonReader, type ReadOptions, Refusal } from "../reader.js"
 import { evalsOfTrials, statedCommit } from "../trials.js"
 import { partsOfName, resultsNameOf } from "./file-names.js"
@@ -38,7 +38,7 @@ async function gather(document: JsonObject, own: Array<Sample>, file: FileFacts,
   return { results, byTask }
 }
 
-function lacking(results: JsonObject, held: ReadonlyMap<string, number>): { reason?: string; planned: number } {
+function missingSamples(results: JsonObject, held: ReadonlyMap<string, number>): { reason?: string; planned: number } {
   const tasks = Object.keys(asObject(results.configs)).map((task) => ({
     task,
     has: held.get(task) ?? 0,
@@ -52,8 +52,8 @@ function lacking(results: JsonObject, held: ReadonlyMap<string, number>): { reas
 }
 
 function startOf({ date }: JsonObject, time: string | undefined): string | undefined {
-  const stated = new Date((asAmount(date) ?? Number.NaN) * 1000)
-  return isoTime(stated.toJSON()) ?? isoTime(time?.replace(/T(\d\d)-(\d\d)-/, "T$1:$2:"))
+  const stated = isoTimeOfMs((asAmount(date) ?? Number.NaN) * 1000)
+  return stated ?? isoTime(time?.replace(/T(\d\d)-(\d\d)-/, "T$1:$2:"))
 }
 
 async function read(document: JsonObject, own: Array<Sample>, file: FileFacts, options: ReadOptions): Promise<Draft> {
@@ -62,7 +62,10 @@ async function read(document: JsonObject, own: Array<Sample>, file: FileFacts, o
     [...byTask].sort(([a], [b]) => byText(a, b)).map(([task, samples]) => [task, readTask(task, samples, results)])
   )
   const trials = [...tasks.values()].flatMap((task) => task.trials)
-  const { reason, planned } = lacking(results, new Map([...tasks].map(([name, task]) => [name, task.trials.length])))
+  const { reason, planned } = missingSamples(
+    results,
+    new Map([...tasks].map(([name, task]) => [name, task.trials.length]))
+  )
   const corpus = distinct([...tasks.values()].flatMap(({ corpusMetrics }) => corpusMetrics))
   const { time } = partsOfName(file.name)
   const seconds = asAmount(Number(results.total_evaluation_time_seconds ?? Number.NaN))

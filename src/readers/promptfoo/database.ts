@@ -1,15 +1,8 @@
 import { createHash } from "node:crypto"
 import type { Database } from "better-sqlite3"
 import { digestOfValue } from "../../domain/identity.js"
-import {
-  asArray,
-  asNumber,
-  asObject,
-  type JsonObject,
-  nestsDeeper,
-  parseOrUndefined
-} from "../../helpers/loose-json.js"
-import { isoTime } from "../content.js"
+import { asArray, asObject, type JsonObject, nestsDeeper, parseOrUndefined } from "../../helpers/loose-json.js"
+import { isoTime, isoTimeOfMs } from "../content.js"
 import { type DatabaseReader, Refusal, tooDeep } from "../reader.js"
 import { collect } from "./collect.js"
 import { runOf } from "./run.js"
@@ -22,10 +15,7 @@ const columnsOf = (database: Database, table: string): Array<unknown> =>
 /** Before version 3, a run's rows were kept inside its `results`. */
 const hasRowTable = (database: Database): boolean => columnsOf(database, "eval_results").length > 0
 
-function timeOf(value: unknown): string | undefined {
-  const milliseconds = asNumber(value)
-  return isoTime(milliseconds === undefined ? value : new Date(milliseconds).toJSON())
-}
+const timeOf = (value: unknown): string | undefined => (typeof value === "number" ? isoTimeOfMs(value) : isoTime(value))
 
 type Parse = (stored: JsonObject, column: string) => unknown
 

@@ -1,6 +1,6 @@
 import type { Assertion, AttemptRecord, Judgement, Usage } from "../../../generated/run.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
-import { distinct, memoize, present } from "../../helpers/collections.js"
+import { distinct, memoize, present, unlessEmpty } from "../../helpers/collections.js"
 import {
   asAmount,
   asNumber,
@@ -233,7 +233,7 @@ function readRow(row: JsonObject, sameTest: Row | undefined): Row {
       latencyMs: asAmount(row.latencyMs) ?? null,
       cached: response.cached === true || undefined,
       assertions: components.map((component) => readAssertion(component, outcome === "pass" || excused.has(component))),
-      judgements: judgements.length > 0 ? judgements : undefined
+      judgements: unlessEmpty(judgements)
     }
   }
 }

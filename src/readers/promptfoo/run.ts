@@ -2,16 +2,15 @@ import type { CellRecord, EvalRecord } from "../../../generated/run.js"
 import { cellKey, completeRun } from "../../domain/complete-run.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
 import type { Draft } from "../../domain/run.js"
-import { commonest, distinct, extended, groupBy, present, sortBy } from "../../helpers/collections.js"
+import { commonest, distinct, extended, firstOfEach, groupBy, present, sortBy } from "../../helpers/collections.js"
 import { asAmount, asObject, asObjects, asText, isObject, type JsonObject } from "../../helpers/loose-json.js"
 import { oneLine } from "../../helpers/text.js"
 import { isoTime, keptText, tagsOf, withoutLastWord } from "../content.js"
-import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { higherIsBetter, unusableScoreWarnings } from "../named-scores.js"
+import { partialOrigin, withWarnings } from "../origin.js"
 import type { FileFacts } from "../reader.js"
 import { missingTests } from "./planned.js"
 import { digestOfVars, type Row, type Test } from "./row.js"
-import { scalesOf } from "./scores.js"
 
 /** A file's rows, grouped into evals and cells. */
 
@@ -186,7 +185,11 @@ export function runOf(collected: Collected, document: JsonObject, file: FileFact
   const planned = evals.length + missingTests(config, held)
   const partial = planned > evals.length ? `The file holds ${evals.length} of ${planned} configured tests.` : undefined
   const scoring = collected.rows.map((row) => row.scoring)
-  const warnings = [...present([partial]), ...unusableScoreWarnings(scoring.flatMap(({ unusable }) => unusable))]
+  const warnings = unusableScoreWarnings(scoring.flatMap(({ unusable }) => unusable))
+  const runnerVersion = asText(asObject(document.metadata).promptfooVersion)
+  const identities = present([rowIds.length > 0 ? rowIds.join() : JSON.stringify([startedAt, evals]), runnerId]).map(
+    digest
+  )
   return completeRun({
     format: "promptfoo",
     name: asText(keptText(config.description)),
@@ -194,17 +197,9 @@ export function runOf(collected: Collected, document: JsonObject, file: FileFact
     startedAt: startedAt ?? file.modifiedAt,
     durationMs: asAmount(asObject(results.stats).durationMs) ?? null,
     stack: { judge: { model: judges.join(", ") || null } },
-    prompts: Array.from(groupBy(columns.values(), ({ prompt }) => prompt.label).values(), ([{ prompt }]) => prompt),
-    scales: scalesOf(scoring),
-    origin: {
-      runnerId,
-      runnerVersion: asText(asObject(document.metadata).promptfooVersion),
-      identities: present([rowIds.length > 0 ? rowIds.join() : JSON.stringify([startedAt, evals]), runnerId]).map(
-        digest
-      ),
-      ...partialOrigin(partial, planned),
-      ...(warnings.length > 0 && { warnings })
-    },
+    prompts: firstOfEach(columns.values(), ({ prompt }) => prompt.label).map(({ prompt }) => prompt),
+    scales: higherIsBetter(["score", ...scoring.flatMap(({ asserted }) => asserted)]),
+    origin: withWarnings({ runnerId, runnerVersion, identities, ...partialOrigin(partial, planned) }, warnings),
     evals
   })
 }

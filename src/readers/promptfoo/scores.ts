@@ -1,5 +1,4 @@
-import type { Scale } from "../../../generated/run.js"
-import { count, distinct } from "../../helpers/collections.js"
+import { count } from "../../helpers/collections.js"
 import { asObject, type JsonObject } from "../../helpers/loose-json.js"
 import { type ReadScores, readNamedScores } from "../named-scores.js"
 
@@ -30,8 +29,3 @@ export function readRowScores(
     components.some((component) => metricOf(component) === name && asObject(component.assertion).weight !== 0)
   return { ...readNamedScores(measured), asserted: stated.map(([name]) => name).filter(isAsserted) }
 }
-
-export const scalesOf = (rows: ReadonlyArray<Pick<RowScores, "asserted">>): Record<string, Scale> =>
-  Object.fromEntries(
-    distinct(["score", ...rows.flatMap(({ asserted }) => asserted)]).map((name) => [name, { direction: "higher" }])
-  )

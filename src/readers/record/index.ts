@@ -6,6 +6,7 @@ import { type Draft, OUTCOMES } from "../../domain/run.js"
 import { isObject, type JsonObject } from "../../helpers/loose-json.js"
 import { check, describeIssues } from "../../helpers/schema-issues.js"
 import { isoTime } from "../content.js"
+import { withWarnings } from "../origin.js"
 import { type Collector, type FileFacts, type JsonReader, type ReadOptions, Refusal } from "../reader.js"
 import { currentReevalRecord, isReevalKind } from "./reeval.js"
 import { withCurrentOutcomes } from "./reeval-outcomes.js"
@@ -78,12 +79,11 @@ async function readRecord(document: JsonObject, file: FileFacts, options: ReadOp
   const asWritten = (): object => (usable.record === document ? record : document)
   const identify = (): Array<string> => [digest(record.runId ?? record.origin?.runnerId ?? JSON.stringify(asWritten()))]
   const origin = isReeval ? record.origin : { ...record.origin, identities: record.origin?.identities ?? identify() }
-  const warnings = [...(origin?.warnings ?? []), ...usable.warnings]
   const run = completeRun({
     ...record,
     kind: String(kind),
     startedAt,
-    origin: usable.warnings.length > 0 ? { ...origin, warnings } : origin
+    origin: usable.warnings.length > 0 ? withWarnings(origin ?? {}, usable.warnings) : origin
   })
   assertDistinctKeys(run)
   return run

@@ -1,9 +1,9 @@
-import { asObjects, isObject, type JsonObject } from "../../helpers/loose-json.js"
+import { asNumber, asObjects, isObject, type JsonObject } from "../../helpers/loose-json.js"
 import { readNamedScores, unusableScoreWarnings } from "../named-scores.js"
 
 /** Takes out of a record the scores that are no numbers, so that one of them doesn't cost the whole run. */
 
-const isNumber = (value: unknown): boolean => typeof value === "number" && Number.isFinite(value)
+const isNumber = (value: unknown): boolean => asNumber(value) !== undefined
 
 function isSound({ outcome, score, scores }: JsonObject): boolean {
   if (score != null && !isNumber(score)) return false

@@ -64,12 +64,9 @@ export class Table {
     const add = (part: JsonObject, prefix: string, levels: number): void => {
       for (const [key, value] of Object.entries(part)) {
         const header = prefix + key
-        if (isObject(value) && levels > 0 && !(this.byHeader.get(header) ?? this.addColumn(header)).keepsText)
-          add(value, `${header}.`, levels - 1)
-        else {
-          const column = this.byHeader.get(header) ?? this.addColumn(header)
-          values[column.at] = kept(value, column)
-        }
+        const column = this.byHeader.get(header) ?? this.addColumn(header)
+        if (isObject(value) && levels > 0 && !column.keepsText) add(value, `${header}.`, levels - 1)
+        else values[column.at] = kept(value, column)
       }
     }
     add(object, "", NESTED_LEVELS)

@@ -1,5 +1,5 @@
 import type { Assertion, Usage } from "../../../generated/run.js"
-import { present, sumOfKnown } from "../../helpers/collections.js"
+import { present } from "../../helpers/collections.js"
 import {
   asAmount,
   asArray,
@@ -10,7 +10,7 @@ import {
   isObject,
   type JsonObject
 } from "../../helpers/loose-json.js"
-import { isoTime, keptText } from "../content.js"
+import { isoTime, keptText, totalOf } from "../content.js"
 import { broken, check, conversation, type Episode, rewarded } from "./episode.js"
 
 /** One simulation of tau2, and its task. */
@@ -48,8 +48,7 @@ function checksOf(reward: JsonObject): Array<Assertion> {
 /** The simulated user's tokens are not the agent's. */
 function usageOf(messages: ReadonlyArray<JsonObject>): Usage | null {
   const usages = messages.filter(({ role }) => role === "assistant").map(({ usage }) => asObject(usage))
-  const total = (field: string): number | null => sumOfKnown(usages.map((usage) => asAmount(usage[field])))
-  const [input, output] = [total("prompt_tokens"), total("completion_tokens")]
+  const [input, output] = [totalOf(usages, "prompt_tokens"), totalOf(usages, "completion_tokens")]
   return (input ?? output) === null ? null : { input, output }
 }
 

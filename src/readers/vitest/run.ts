@@ -1,12 +1,13 @@
 import { completeRun } from "../../domain/complete-run.js"
 import { digest } from "../../domain/identity.js"
 import type { Draft } from "../../domain/run.js"
-import { count, distinct, groupBy, present } from "../../helpers/collections.js"
+import { count, distinct, groupBy, present, unlessEmpty } from "../../helpers/collections.js"
 import { asAmount, type JsonObject } from "../../helpers/loose-json.js"
 import { plural } from "../../helpers/text.js"
+import { isoTimeOfMs } from "../content.js"
 import { gatherEvals, type Result } from "../junit/evals.js"
-import { unusableScoreWarnings } from "../named-scores.js"
-import { partialOrigin } from "../partial.js"
+import { higherIsBetter, unusableScoreWarnings } from "../named-scores.js"
+import { partialOrigin, withWarnings } from "../origin.js"
 import type { FileFacts } from "../reader.js"
 import type { Test } from "./test.js"
 
@@ -81,11 +82,6 @@ function gapIn(report: JsonObject, tests: ReadonlyArray<Test>, broken: number, i
   return stated > tests.length ? `The report holds ${tests.length} of ${stated} stated tests.` : undefined
 }
 
-function timeOf(milliseconds: unknown): string | undefined {
-  const date = new Date(asAmount(milliseconds) || Number.NaN)
-  return date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined
-}
-
 export function runOf(files: ReadonlyArray<TestFile>, report: JsonObject, facts: FileFacts): Draft {
   const isJest = "wasInterrupted" in report || "numRuntimeErrorTestSuites" in report
   const format = isJest ? "jest" : "vitest"
@@ -99,21 +95,20 @@ export function runOf(files: ReadonlyArray<TestFile>, report: JsonObject, facts:
   const gap = partialOrigin(gapIn(report, tests, errors.length, isJest))
   if (report.success === false && errors.length === 0 && !tests.some(hasFailed))
     errors.push(`${format} reports a failure that no test shows.`)
-  const warnings = [...(gap.warnings ?? []), ...unusableScoreWarnings(tests.flatMap(({ unusable }) => unusable))]
-  const scored = distinct(tests.flatMap(({ attempt }) => Object.keys(attempt.scores ?? {})))
+  const warnings = unusableScoreWarnings(tests.flatMap(({ unusable }) => unusable))
+  const scored = tests.flatMap(({ attempt }) => Object.keys(attempt.scores ?? {}))
   const content = results.map(({ id, attempt }) => [id, attempt.outcome, attempt.scores, attempt.latencyMs])
   return completeRun({
     format,
     status: report.wasInterrupted === true ? "interrupted" : "complete",
-    startedAt: timeOf(report.startTime) ?? facts.modifiedAt,
-    errors: errors.length > 0 ? errors : undefined,
+    startedAt: isoTimeOfMs(asAmount(report.startTime) || Number.NaN) ?? facts.modifiedAt,
+    errors: unlessEmpty(errors),
     // vitest-evals passes a score at or above its threshold.
-    scales: scored.length > 0 ? Object.fromEntries(scored.map((name) => [name, { direction: "higher" }])) : undefined,
-    origin: {
-      identities: [digest(JSON.stringify([report.startTime, errors, content]))],
-      ...gap,
-      ...(warnings.length > 0 && { warnings })
-    },
+    scales: scored.length > 0 ? higherIsBetter(scored) : undefined,
+    origin: withWarnings(
+      { identities: [digest(JSON.stringify([report.startTime, errors, content]))], ...gap },
+      warnings
+    ),
     evals: gatherEvals(results).map((evaluation) => ({
       ...evaluation,
       cells: evaluation.cells?.map((cell) => ({ ...cell, harnessKind: format }))

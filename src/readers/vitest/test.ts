@@ -1,6 +1,6 @@
 import type { Assertion, AttemptRecord, Judgement } from "../../../generated/run.js"
 import { round } from "../../domain/statistics/summaries.js"
-import { present } from "../../helpers/collections.js"
+import { present, unlessEmpty } from "../../helpers/collections.js"
 import {
   asAmount,
   asArray,
@@ -111,6 +111,6 @@ export function readTest(test: JsonObject): Test {
     attempt:
       verdict.outcome === "skipped"
         ? verdict
-        : { ...verdict, ...texts, scores, assertions, judgements: judgements.length > 0 ? judgements : undefined }
+        : { ...verdict, ...texts, scores, assertions, judgements: unlessEmpty(judgements) }
   }
 }

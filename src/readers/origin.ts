@@ -6,3 +6,7 @@ export const partialOrigin = (
   plannedEvals?: number
 ): Pick<Origin, "partial" | "plannedEvals" | "warnings"> =>
   reason === undefined ? {} : { partial: reason, ...(plannedEvals && { plannedEvals }), warnings: [reason] }
+
+/** Adds warnings after those that it has. */
+export const withWarnings = (origin: Origin, more: ReadonlyArray<string>): Origin =>
+  more.length > 0 ? { ...origin, warnings: [...(origin.warnings ?? []), ...more] } : origin
