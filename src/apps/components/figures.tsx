@@ -25,7 +25,7 @@ const Side = ({ side, unit }: { readonly side: Estimated | null; readonly unit: 
     <NotMeasured />
   )
 
-/** What the baseline had and this run lacks has no figure in the baseline. */
+/** A count of what this run left unmeasured can have no baseline figure, so its place is left blank. */
 const isOfThisRun = ({ dimension, name }: ShownFigure): boolean =>
   dimension === "reliability" && name.startsWith("unmeasured_")
 

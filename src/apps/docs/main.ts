@@ -1,6 +1,6 @@
 import type { DocsGetOutput, DocsListOutput, DocsSearchOutput } from "../../../generated/docs-tools.js"
-import { type Child, fill, h, main, problem, waiting } from "../dom.js"
 import { connect, failedResult, messageOf, outputOf, request, type ToolResult } from "../host.js"
+import { type Child, fill, h, main, problem, waiting } from "./dom.js"
 import { type Destination, destinationOf } from "./links.js"
 import { inline, markdown } from "./markdown.js"
 
@@ -20,7 +20,7 @@ const showPane = (pane: "list" | "page"): void => main.setAttribute("data-pane",
 
 const newestCall = new Map<HTMLElement, object>()
 
-/** Shows a tool's result in a pane, unless a later call for that pane has overtaken it. */
+/** Shows a tool's result in a pane, unless a later call was made for that pane. */
 async function load(pane: HTMLElement, name: string, input: object): Promise<void> {
   newestCall.set(pane, input)
   const result = await request<ToolResult>("tools/call", { name, arguments: input }).catch((cause) =>

@@ -1,5 +1,5 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from "marked"
-import { type Child, h } from "../dom.js"
+import { type Child, h } from "./dom.js"
 
 /** Markdown as elements. Only the library's tokens are used, never its HTML, so HTML in a page stays text. */
 

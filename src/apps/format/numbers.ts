@@ -1,4 +1,5 @@
 import type { ShownFigure } from "../../../generated/evidence.js"
+import type { Estimate } from "./estimates.js"
 
 /** Figures as the terminal writes them, with more digits wherever fewer would hide something. */
 
@@ -57,10 +58,7 @@ export function formatChange(change: number, unit: Unit): string {
   return sign + size.replace("%", " pts")
 }
 
-interface Bounds {
-  readonly lo?: number | null | undefined
-  readonly hi?: number | null | undefined
-}
+type Bounds = Pick<Estimate, "lo" | "hi">
 
 const range = ({ lo, hi }: Bounds, format: (value: number) => string): string | undefined =>
   lo == null || hi == null ? undefined : `${format(lo)} to ${format(hi)}`.replace(/ (ms|pts) to/, " to")
@@ -72,7 +70,7 @@ export const formatChangeInterval = (bounds: Bounds, unit: Unit): string | undef
   range(bounds, (value) => formatChange(value, unit))
 
 /** "66.7%, 95% interval 50.3% to 79.8%" */
-export function describeEstimate(estimate: (Bounds & { readonly value: number }) | null, unit: Unit): string {
+export function describeEstimate(estimate: Estimate | null, unit: Unit): string {
   if (!estimate) return "not measured"
   const interval = formatInterval(estimate, unit)
   return formatValue(estimate.value, unit) + (interval ? `, 95% interval ${interval}` : "")

@@ -1,5 +1,5 @@
 import type { WebEvals, WebScale } from "../../../../generated/web.js"
-import { distinct, sortBy, sum } from "../../../helpers/collections.js"
+import { count, distinct, sortBy } from "../../../helpers/collections.js"
 import { byText } from "../../../helpers/text.js"
 import { scoreChange } from "./filter.js"
 
@@ -42,7 +42,7 @@ export const columnsOf = ({ rows, scores, baseRunId }: WebEvals): Columns => ({
     scores.map((scale, position) => ({
       ...scale,
       position,
-      moved: sum(rows.map((row) => (scoreChange(row, position) ? 1 : 0)))
+      moved: count(rows, (row) => Boolean(scoreChange(row, position)))
     })),
     ({ moved }) => -moved
   )

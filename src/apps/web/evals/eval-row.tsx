@@ -21,7 +21,6 @@ const Value = ({ of, unit }: { readonly of: number | null | undefined; readonly 
 
 function Score({ row, score }: { readonly row: WebEvalRow; readonly score: ScoreColumn }): JSX.Element {
   const [value, change] = [row.head?.scores[score.position], scoreChange(row, score.position)]
-
   return (
     <td class="number score">
       {value == null ? <Unmeasured /> : aligned(formatBeside(value, row.base?.scores[score.position], "score"))}

@@ -7,13 +7,12 @@ import { useProject } from "../data/project.js"
 import { canAsk } from "../data/requests.js"
 import { Link } from "../navigation/link.js"
 import { currentAddress, navigate, withParams } from "../navigation/location.js"
-import { useKeys } from "../navigation/use-keys.js"
+import { useRowKeys } from "../navigation/row-focus.js"
 import { PendingPart } from "../shell/pending.js"
 import { columnsOf } from "./columns.js"
 import { EvalTable } from "./eval-table.js"
 import { type Filter, isFiltered, NO_FILTER } from "./filter.js"
 import { FilterBar } from "./filter-bar.js"
-import { focusRow } from "./row-focus.js"
 import { useEvalList } from "./use-eval-list.js"
 
 export const EVALS_ID = "evals"
@@ -52,7 +51,7 @@ export function EvalsSection({ runId, base, changes, causes, from }: EvalsSectio
   const { api, pages } = useProject()
   const { evals, whole, filter, rows } = useEvalList(runId, base)
   const columns = useMemo(() => evals && columnsOf(evals), [evals])
-  useKeys({ j: () => focusRow(1), k: () => focusRow(-1) })
+  useRowKeys()
 
   const hasModels = columns !== undefined && columns.models.length > 1
   const addressOf = ({ key, model }: WebEvalRow): string | undefined =>

@@ -1,11 +1,11 @@
 import type { JSX } from "preact"
 import type { WebChangeCount } from "../../../../generated/web.js"
 import { setParams } from "../navigation/location.js"
+import { focusRow } from "../navigation/row-focus.js"
 import { Chip, type Option, optionsOf, Search, Select } from "../parts/controls.js"
 import { ChangeCount } from "./change-count.js"
 import type { Columns } from "./columns.js"
 import { type Filter, isFiltered, NO_FILTER, RESULTS } from "./filter.js"
-import { focusRow } from "./row-focus.js"
 
 /** A runner may give each eval a tag of its own. The search finds those. */
 const MOST_TAGS = 300

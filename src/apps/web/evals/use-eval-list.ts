@@ -19,7 +19,7 @@ export function useEvals(
   return { first, whole: hasMore ? rest : first }
 }
 
-export function useFilter(): Filter {
+function useFilter(): Filter {
   const values = useLocation(({ searchParams }) =>
     JSON.stringify(Object.fromEntries(FILTER_PARAMS.map((name) => [name, searchParams.get(name) || undefined])))
   )

@@ -32,7 +32,7 @@ export function withParams(address: string, params: Params): string {
   return search ? `${pathname}?${search}` : pathname
 }
 
-interface Going {
+interface NavigateOptions {
   /** Takes the place of this page in the browser's history. */
   readonly replace?: boolean
   readonly keepsScroll?: boolean
@@ -40,7 +40,10 @@ interface Going {
   readonly toElement?: string
 }
 
-export function navigate(address: string, { replace = false, keepsScroll = false, toElement }: Going = {}): void {
+export function navigate(
+  address: string,
+  { replace = false, keepsScroll = false, toElement }: NavigateOptions = {}
+): void {
   stopRestoringScroll()
   if (replace || address === currentAddress()) history.replaceState(history.state, "", hrefOf(address))
   else {

@@ -17,7 +17,7 @@ export function stopRestoringScroll(): void {
 }
 
 /** Keeps to a place while the screen fills, until the reader moves. */
-function hold(scroll: () => void): void {
+function keepScrolled(scroll: () => void): void {
   scroll()
   restoring = new AbortController()
   const { signal } = restoring
@@ -37,10 +37,10 @@ export function restoreScroll(): void {
   stopRestoringScroll()
   const top: number = history.state?.scrollY ?? 0
   if (top === 0) scrollTo(0, 0)
-  else hold(() => scrollTo(0, top))
+  else keepScrolled(() => scrollTo(0, top))
 }
 
-export const scrollToElement = (id: string): void => hold(() => document.getElementById(id)?.scrollIntoView())
+export const scrollToElement = (id: string): void => keepScrolled(() => document.getElementById(id)?.scrollIntoView())
 
 addEventListener("scroll", () => {
   clearTimeout(saving)

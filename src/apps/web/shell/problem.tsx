@@ -9,7 +9,7 @@ import { currentAddress } from "../navigation/location.js"
 import { routeOf } from "../navigation/routes.js"
 import { useTitle } from "./use-title.js"
 
-/** Pages that say what went wrong, each with a way on. */
+/** Pages that say what went wrong, each with a link or a button for what to do next. */
 
 interface MessagePageProps {
   readonly title: string
@@ -30,7 +30,7 @@ export function MessagePage({ title, message, children }: MessagePageProps): JSX
   )
 }
 
-function WaysOn(): JSX.Element {
+function LinksBack(): JSX.Element {
   const project = useContext(ProjectContext)
   const route = routeOf(currentAddress().replace(/\?.*/, ""))
   if (!project || isReport)
@@ -88,25 +88,25 @@ export function ProblemPage({ problem }: { readonly problem: Problem }): JSX.Ele
       message={problem.message}
     >
       {!isMissing && <TryAgain />}
-      <WaysOn />
+      <LinksBack />
     </MessagePage>
   )
 }
 
 export const NoSuchPage = (): JSX.Element => (
   <MessagePage title="Not found" message="There is no page at this address.">
-    <WaysOn />
+    <LinksBack />
   </MessagePage>
 )
 
 export const Crashed = ({ cause }: { readonly cause: unknown }): JSX.Element => (
   <MessagePage
-    title="This page has a fault"
+    title="Something went wrong on this page"
     message={`If evalwitness was just updated, reloading will fix it. ${String(cause)}`}
   >
     <button type="button" class="button primary" onClick={() => location.reload()}>
       Reload
     </button>
-    <WaysOn />
+    <LinksBack />
   </MessagePage>
 )

@@ -12,8 +12,6 @@ import { setParams, useParam } from "../../navigation/location.js"
 import { optionsOf, Select } from "../../parts/controls.js"
 import { PendingPart } from "../../shell/pending.js"
 
-const TITLE = "Quality against cost"
-
 const Figure = ({
   of,
   unit,
@@ -108,7 +106,7 @@ export function Models({ runId, base }: ModelsProps): JSX.Element | null {
   })
   if (answer.data && answer.data.rows.length < 2) return null
   return (
-    <Section title={TITLE} aside="mean cost and median latency of an attempt, with 95% intervals">
+    <Section title="Quality against cost" aside="mean cost and median latency of an attempt, with 95% intervals">
       {answer.data ? <ModelsTable models={answer.data} runId={runId} base={base} /> : <PendingPart answer={answer} />}
     </Section>
   )

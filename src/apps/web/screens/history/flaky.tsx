@@ -1,5 +1,6 @@
 import type { JSX } from "preact"
 import type { FlakyEval, FlakyOutput } from "../../../../../generated/local-tools.js"
+import { FLAKY_GROUPS } from "../../../../domain/flaky-groups.js"
 import { modelName } from "../../../../domain/model-name.js"
 import { Section, ShownOf } from "../../../components/section.js"
 import { Warnings } from "../../../components/warnings.js"
@@ -8,12 +9,6 @@ import { Link, useDestinations } from "../../navigation/link.js"
 import { withParams } from "../../navigation/location.js"
 import { RunIdLink } from "../../parts/run-facts.js"
 import { Square } from "./square.js"
-
-const GROUPS = [
-  ["proved", "Proved: passed and failed on one commit and set-up"],
-  ["likely", "Likely: keeps flipping between commits"],
-  ["unclear", "Unclear: failed and recovered, as a break and its fix would"]
-] as const
 
 function FlakyRow({ flaky }: { readonly flaky: FlakyEval }): JSX.Element {
   const run = useDestinations().toRun(flaky.lastFailure)
@@ -54,7 +49,7 @@ export const Flaky = ({ flaky }: { readonly flaky: FlakyOutput }): JSX.Element =
     <p class="lead">{flaky.summary}</p>
     <Warnings warnings={flaky.warnings} />
     <div class="stack">
-      {GROUPS.map(
+      {FLAKY_GROUPS.map(
         ([group, title]) =>
           flaky[group].length > 0 && (
             <div key={group}>
@@ -69,7 +64,7 @@ export const Flaky = ({ flaky }: { readonly flaky: FlakyOutput }): JSX.Element =
                 </thead>
                 <tbody>
                   {flaky[group].map((each) => (
-                    <FlakyRow key={each.eval} flaky={each} />
+                    <FlakyRow key={`${each.eval} ${each.cell}`} flaky={each} />
                   ))}
                 </tbody>
               </table>

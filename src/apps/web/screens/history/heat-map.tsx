@@ -7,10 +7,9 @@ import { Icon } from "../../../components/icon.js"
 import { Section, ShownOf } from "../../../components/section.js"
 import { formatDay } from "../../../format/times.js"
 import { matcherOf } from "../../evals/filter.js"
-import { focusRow } from "../../evals/row-focus.js"
 import { Link, useDestinations } from "../../navigation/link.js"
 import { hrefOf, useParam, withParams } from "../../navigation/location.js"
-import { useKeys } from "../../navigation/use-keys.js"
+import { focusRow, useRowKeys } from "../../navigation/row-focus.js"
 import { Search } from "../../parts/controls.js"
 import { LongBody } from "../../parts/long-body.js"
 import { describeRun, verdictOf } from "../../parts/run-facts.js"
@@ -73,7 +72,7 @@ export function HeatMap({ history }: { readonly history: WebHistory }): JSX.Elem
       runs.map((run) => ({ runId: run.runId, name: describeRun(run), isMarked: marksAt(marks, run.runId).length > 0 })),
     [history]
   )
-  useKeys({ j: () => focusRow(1), k: () => focusRow(-1) })
+  useRowKeys()
 
   function addressOf({ key, keys, model, results }: WebHistoryRow, at: number): string | undefined {
     const address = results[at] === " " ? undefined : toEval(runs[at]?.runId ?? "", keys?.[at] ?? key)

@@ -1,14 +1,13 @@
 import type { JSX } from "preact"
 import type { WebOverview, WebRunBrief, WebRuns } from "../../../../../generated/web.js"
-import { distinct } from "../../../../helpers/collections.js"
+import { firstOfEach } from "../../../../helpers/collections.js"
 import { byText } from "../../../../helpers/text.js"
 import { counted, formatCount } from "../../../format/numbers.js"
 import { useProject } from "../../data/project.js"
 import { useAnswer } from "../../data/use-answer.js"
-import { focusRow } from "../../evals/row-focus.js"
 import { Link } from "../../navigation/link.js"
 import { setParams, useParam } from "../../navigation/location.js"
-import { useKeys } from "../../navigation/use-keys.js"
+import { useRowKeys } from "../../navigation/row-focus.js"
 import { type Option, optionsOf, Select } from "../../parts/controls.js"
 import { Pager, useOffset } from "../../parts/pager.js"
 import { attemptsOf, BaselineBadge, commitOf, lineOf, PassRate, RunVerdict, Time } from "../../parts/run-facts.js"
@@ -64,15 +63,12 @@ function RunsPage({ page: { runs, total } }: { readonly page: WebRuns }): JSX.El
   const picked = useParam("pick")?.split(",") ?? []
   const suites = useAnswer<WebOverview>(api.overview).data?.suites ?? []
   const lines = suites.filter(({ name }) => name === (suite ?? name)).flatMap((each) => each.lines)
-  const lineOptions = distinct(lines.map(({ name }) => name).filter(Boolean)).map(
-    (each): Option => [
-      each,
-      lineOf(lines.find(({ name }) => name === each) ?? { branch: each, pullRequest: null }) || each
-    ]
-  )
+  const lineOptions = firstOfEach(lines, ({ name }) => name)
+    .filter(({ name }) => name)
+    .map((each): Option => [each.name, lineOf(each) || each.name])
   const [base, head] = picked.toSorted(byText)
   useTitle("Runs", suite ?? name, line)
-  useKeys({ j: () => focusRow(1), k: () => focusRow(-1) })
+  useRowKeys()
   if (total === 0 && !suite && !line)
     return (
       <div class="stack page">

@@ -1,3 +1,5 @@
+import { useKeys } from "./use-keys.js"
+
 /** Moves the focus to the next or the previous row of a list, or to the first row in sight if none has it. */
 export function focusRow(step: 1 | -1): void {
   const links = [...document.querySelectorAll<HTMLElement>("a.row-link")]
@@ -6,3 +8,5 @@ export function focusRow(step: 1 | -1): void {
   next?.focus({ preventScroll: true })
   next?.closest("tr")?.scrollIntoView({ block: "nearest" })
 }
+
+export const useRowKeys = (): void => useKeys({ j: () => focusRow(1), k: () => focusRow(-1) })

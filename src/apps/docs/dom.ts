@@ -1,4 +1,4 @@
-/** The only way that the Apps make elements. A string always becomes a text node, never markup. */
+/** The only way that the docs App makes elements. A string always becomes a text node, never markup. */
 
 export type Child = Node | string | false | null | undefined | ReadonlyArray<Child>
 
@@ -18,29 +18,16 @@ export function fill<Parent extends Element>(parent: Parent, ...children: Readon
   return parent
 }
 
-function described<Made extends Element>(element: Made, attributes: Attributes): Made {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
-  return element
-}
-
 /** `attributes` may be just the class. */
-export const h = <Tag extends keyof HTMLElementTagNameMap>(
+export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes | string,
   ...children: ReadonlyArray<Child>
-): HTMLElementTagNameMap[Tag] =>
-  fill(
-    described(document.createElement(tag), typeof attributes === "string" ? { class: attributes } : attributes),
-    children
-  )
-
-export const svg = (tag: string, attributes: Attributes, ...children: ReadonlyArray<Child>): Element =>
-  fill(described(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children)
-
-/** Sets custom properties, which the page's policy allows where it forbids a style attribute. */
-export function placed(element: HTMLElement, values: Readonly<Record<string, number>>): HTMLElement {
-  for (const [name, value] of Object.entries(values)) element.style.setProperty(`--${name}`, String(value))
-  return element
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag)
+  for (const [name, value] of Object.entries(typeof attributes === "string" ? { class: attributes } : attributes))
+    element.setAttribute(name, value)
+  return fill(element, children)
 }
 
 export const waiting = (text: string): HTMLElement => h("p", { class: "notice", role: "status" }, text)
