@@ -1,11 +1,11 @@
-import { join, resolve } from "node:path"
+import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { packageFile } from "../src/package-files.js"
 import { install, pack } from "./install/installation.js"
 import { checkMainJob, exampleIn, supportPairIn } from "./install/main-job.js"
 import { checkSdk } from "./install/sdk.js"
 import { checkServe } from "./install/serve.js"
-import { Checks, inTempProject } from "./samples/checks.js"
+import { Checks, inTempProject, typedPath } from "./samples/checks.js"
 
 /**
  * Installs the package as a stranger would, in empty folders outside the checkout, and uses it there. The tarball holds
@@ -17,8 +17,7 @@ const SOURCES: Readonly<Record<string, (folder: string) => Promise<string>>> = {
   git: async () => `git+${pathToFileURL(packageFile())}#HEAD`
 }
 
-// npm runs a script in the package's folder, and names the caller's in INIT_CWD.
-const samples = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder))
+const samples = process.argv.slice(2).map((folder) => typedPath(folder))
 
 async function checkInstall(folder: string, source: string, checks: Checks): Promise<void> {
   const installed = await install(join(folder, "program"), source)
@@ -37,5 +36,4 @@ await Promise.all(
     checks.within(name, (inner) => inTempProject(async (folder) => checkInstall(folder, await sourceIn(folder), inner)))
   )
 )
-console.log(`${checks.tally.passed} passed, ${checks.tally.failed} failed`)
-process.exitCode = checks.tally.failed > 0 ? 1 : 0
+checks.finish()

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs"
-import { join, resolve } from "node:path"
 import { BINARY } from "../test/harness/binary.js"
-import { Checks, type SampleCheck } from "./samples/checks.js"
+import { Checks, type SampleCheck, typedPath } from "./samples/checks.js"
 import { checkEvalite, checkPublic, checkVitestEvals } from "./samples/counts.js"
 import { checkDecisions } from "./samples/decisions.js"
 import { checkGate } from "./samples/gate.js"
@@ -36,9 +35,7 @@ if (!samples || named.some((name) => !known.includes(name)) || !existsSync(BINAR
 const checks = new Checks()
 for (const [name, check] of Object.entries(FOLDERS)) {
   if (named.length > 0 && !named.includes(name)) continue
-  // npm runs a script in the package's folder, and names the caller's in INIT_CWD.
-  const folder = resolve(process.env.INIT_CWD ?? ".", join(samples, name))
+  const folder = typedPath(samples, name)
   await checks.within(name, (inner) => check(folder, inner))
 }
-console.log(`${checks.tally.passed} passed, ${checks.tally.failed} failed`)
-process.exitCode = checks.tally.failed > 0 ? 1 : 0
+checks.finish()

@@ -17,13 +17,15 @@ const folder = resolve("test/released", VERSION)
 const [project, results] = [join(folder, "project"), resolve("examples/shop-assistant/results")]
 const ACCEPT = ["baseline", "accept", "latest~1", "--reason", "The prompt before the change"]
 
+const tempFolder = (): string => mkdtempSync(join(tmpdir(), "evalwitness-release-"))
+
 async function succeeding(command: Promise<Finished>): Promise<void> {
   const { status, stderr } = await command
   if (status !== 0) throw new Error(stderr)
 }
 
 async function writeProject(): Promise<void> {
-  const scratch = mkdtempSync(join(tmpdir(), "evalwitness-release-"))
+  const scratch = tempFolder()
   const policy = { protectedSlices: [{ name: "safety", tags: ["safety"], minPassRate: 0.9 }] }
   writeFileSync(join(scratch, "evalwitness.json"), `${JSON.stringify({ policy }, null, 2)}\n`)
   for (const args of [["import", results], ACCEPT])
@@ -45,7 +47,7 @@ async function fillCatalog(data: string, databaseUrl?: string): Promise<object> 
   )
   const token = await server.key("example", "eval:read,runs:read,eval:write,runs:write")
   // From outside the checkout, since a push from a branch would not send the policy.
-  const cwd = mkdtempSync(join(tmpdir(), "evalwitness-release-"))
+  const cwd = tempFolder()
   cpSync(join(project, "evalwitness.json"), join(cwd, "evalwitness.json"))
   await succeeding(server.cli(token, ["push", results, "--project-key", "shop", "--commit", "0000000"], { cwd }))
   rmSync(cwd, { recursive: true })
@@ -83,7 +85,7 @@ mkdirSync(folder, { recursive: true })
 writeFileSync(join(folder, "surface.txt"), `${(await publicSurface()).join("\n")}\n`)
 await writeProject()
 
-const [data, postgres] = [mkdtempSync(join(tmpdir(), "evalwitness-release-")), await startPostgres()]
+const [data, postgres] = [tempFolder(), await startPostgres()]
 try {
   const url = await postgres.database()
   const credentials = { sqlite: await fillCatalog(join(data, "embedded")), postgres: await fillCatalog(data, url) }

@@ -1,3 +1,4 @@
+import { table as markdownTable } from "../../src/helpers/markdown.js"
 import { type JsonSchema, typesOf } from "./json-schema.js"
 
 export const code = (text: string): string => `\`${text}\``
@@ -13,11 +14,7 @@ type Row = ReadonlyArray<string>
 
 /** Empty when there are no rows. */
 export const table = (head: Row, rows: ReadonlyArray<Row>): string =>
-  rows.length === 0
-    ? ""
-    : [head, head.map(() => "---"), ...rows]
-        .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-        .join("\n")
+  rows.length === 0 ? "" : markdownTable(head, rows)
 
 export function typeName(schema: JsonSchema): string {
   if (schema.enum) return schema.enum.map(code).join(", ")

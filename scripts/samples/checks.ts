@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import type { Client } from "@modelcontextprotocol/client"
 import type { ImportReport } from "../../generated/import-report.js"
@@ -17,7 +17,7 @@ export type SampleCheck = (folder: string, checks: Checks) => Promise<void>
 export class Checks {
   constructor(
     private readonly labels: ReadonlyArray<string> = [],
-    readonly tally = { passed: 0, failed: 0 }
+    private readonly tally = { passed: 0, failed: 0 }
   ) {}
 
   equal(label: string, actual: unknown, expected: unknown): void {
@@ -30,11 +30,20 @@ export class Checks {
     await work(new Checks([...this.labels, label], this.tally)).catch((error) => this.fail(label, messageOf(error)))
   }
 
+  /** Prints the totals, and fails the script if any check failed. */
+  finish(): void {
+    console.log(`${this.tally.passed} passed, ${this.tally.failed} failed`)
+    process.exitCode = this.tally.failed > 0 ? 1 : 0
+  }
+
   private fail(label: string, detail: string): void {
     this.tally.failed++
     console.log(`FAIL ${[...this.labels, label].join(" / ")}\n  ${detail}`)
   }
 }
+
+/** npm runs a script in the package's folder, and names the caller's in INIT_CWD. */
+export const typedPath = (...parts: ReadonlyArray<string>): string => resolve(process.env.INIT_CWD ?? ".", ...parts)
 
 export const expectedIn = <Expected>(folder: string): Array<[name: string, expected: Expected]> =>
   Object.entries(JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")))

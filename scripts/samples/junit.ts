@@ -3,16 +3,14 @@ import { type Run, totalTokens } from "../../src/domain/run.js"
 import { distinct } from "../../src/helpers/collections.js"
 import { resultOf } from "../../test/harness/clients.js"
 import {
-  COUNTED_OUTCOMES,
+  countsOf,
   expectedIn,
+  type Figures,
   importInto,
   inTempProject,
   type SampleCheck,
-  tally,
   throughOneClient
 } from "./checks.js"
-
-type Figures = Readonly<Record<string, unknown>>
 
 function measure({ evals, cost }: Run): Figures {
   const attempts = evals.flatMap((evaluation) => evaluation.attempts)
@@ -20,11 +18,7 @@ function measure({ evals, cost }: Run): Figures {
     cases: evals.length,
     // expected.json counts the default cell even in a run with no case.
     cells: Math.max(1, distinct(attempts.map(({ cell }) => cell)).length),
-    attempts: attempts.length,
-    ...tally(
-      attempts.map(({ outcome }) => outcome),
-      COUNTED_OUTCOMES
-    ),
+    ...countsOf(attempts),
     tokens: totalTokens(cost?.usage),
     cost_usd: cost?.usd
   }
