@@ -53,7 +53,10 @@ async function writeCodeCache(): Promise<void> {
   rmSync(project, { recursive: true })
 }
 
-/** The index's version is a hash of the package's, and of the code that fills it: the worker, and what sends it runs. */
+/**
+ * The index's version is a hash of the package's, and of the code that fills it: the worker, and the project service,
+ * which sends it runs and keeps verdicts and pages in it.
+ */
 async function buildIndexWorker(): Promise<void> {
   const worker = await build({
     ...COMMON,
@@ -65,15 +68,15 @@ async function buildIndexWorker(): Promise<void> {
     banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
     write: false
   })
-  const sender = await build({
+  const service = await build({
     ...COMMON,
-    entryPoints: ["src/sql/RunIndex.ts"],
+    entryPoints: ["src/project/ProjectService.ts"],
     packages: "external",
     format: "esm",
     write: false
   })
   const hash = createHash("sha256").update(VERSION)
-  for (const { contents } of [...worker.outputFiles, ...sender.outputFiles]) hash.update(contents)
+  for (const { contents } of [...worker.outputFiles, ...service.outputFiles]) hash.update(contents)
   for (const { path, contents } of worker.outputFiles) writeFileSync(path, contents)
   writeFileSync(INDEX_HASH_FILE, hash.digest("hex"))
 }

@@ -3,7 +3,7 @@ import { regressionOf } from "../../domain/gate/cases.js"
 import type { Evidence, Standing } from "../../domain/gate/choose-evidence.js"
 import { classify } from "../../domain/gate/classify.js"
 import type { RunEvidence } from "../../domain/gate/evidence.js"
-import { exitCodeOf, METHOD, PASS, type Subrule } from "../../domain/gate/rules.js"
+import { exitCodeOf, PASS, type Subrule } from "../../domain/gate/rules.js"
 import { evidenceOnLine, gateInputOf, type Judging, runsIn } from "../../domain/gate/standing.js"
 import { digest, digestOfValue } from "../../domain/identity.js"
 import type { DerivedFacts } from "../../sql/derived-facts.js"
@@ -25,7 +25,7 @@ export const gateInput = Effect.fnUntraced(function* (
 })
 
 const keyFor = (fact: string, { policy, measuredElsewhere }: Judging<IndexedRun>): string =>
-  `${fact} ${digestOfValue([METHOD, policy, measuredElsewhere])}`
+  `${fact} ${digestOfValue([policy, measuredElsewhere])}`
 
 /** What lists show of a verdict. */
 interface Brief extends Pick<Standing, "complete"> {

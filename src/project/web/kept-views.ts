@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import type { WebEvals, WebRun } from "../../../generated/web.js"
-import { METHOD } from "../../domain/gate/rules.js"
 import { digestOfValue } from "../../domain/identity.js"
 import { OnServer, withServerCommands } from "../../domain/on-server.js"
 import { FIRST_ROWS } from "../../domain/web/report-answers.js"
@@ -15,9 +14,6 @@ import { tracePlace } from "../gate/trace-place.js"
 import { type RunTable, runView } from "./run-view.js"
 
 /** The index keeps a run's page and table with a hash of all that they rest on, so a large run opens as a small one does. */
-
-/** Raised whenever the same runs could get another page. */
-const PAGE_VERSION = 5
 
 export interface RunQuestion {
   readonly run: string
@@ -35,7 +31,7 @@ const basisOf = Effect.fnUntraced(function* (snapshot: Snapshot, head: IndexedRu
   const place = yield* tracePlace(snapshot, head, target)
   const rules = yield* rulesInForce(snapshot, head, place, target)
   return digestOfValue([
-    [PAGE_VERSION, METHOD, base?.runId ?? null, target ?? null, place.ancestors.get(head)],
+    [base?.runId ?? null, target ?? null, place.ancestors.get(head)],
     snapshot.runs.map(({ number, suite, branch }) => `${number} ${suite} ${branch}`).join(),
     [rules.own, rules.target].map((each) => (each ? [each.policy, each.accepted.entries] : null)),
     [snapshot.warnings, yield* (yield* Records).baselines]
