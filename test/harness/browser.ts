@@ -8,7 +8,9 @@ const onPath = (...names: ReadonlyArray<string>): string | undefined =>
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync)
 
-export const chromiumPath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser")
+/** The headless shell is the same engine without the window, and opens a page in a quarter of the time. */
+export const chromiumPath =
+  process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium", "chromium-browser")
 
 export const firefoxPath = process.env.FIREFOX ?? onPath("firefox-esr", "firefox")
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll } from "vitest"
 import { chromiumPath, firefoxPath, launchBrowser } from "../harness/browser.js"
 import { has } from "./needs.js"
 
-export const hasChromium = has("Chromium", chromiumPath, "apt-get install chromium")
+export const hasChromium = has("Chromium", chromiumPath, "apt-get install chromium-headless-shell")
 
 export const hasFirefox = () => has("Firefox", firefoxPath, "apt-get install firefox-esr")
 
