@@ -63,7 +63,7 @@ export function seriesOf(
 }
 
 /** How far each cell's mean fell from its reference's, as a share of the range. */
-const lossOf = ({ head, base }: Pick<Series, "head" | "base">): number => (mean(base) ?? 0) - (mean(head) ?? 0)
+export const lossOf = ({ head, base }: Pick<Series, "head" | "base">): number => (mean(base) ?? 0) - (mean(head) ?? 0)
 
 /** A score must fall by its tolerance on average, or by much on one eval. Any fall in pass rate is material. */
 export function isMaterial(measure: QualityMeasure, losses: ReadonlyArray<number>): boolean {
