@@ -5,9 +5,9 @@ import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { type BuildOptions, build } from "esbuild"
 import { CODE_CACHE } from "../../src/cli/code-cache.js"
-import { VERSION } from "../../src/package-files.js"
+import { packageFile, VERSION } from "../../src/package-files.js"
 import { INDEX_HASH_FILE } from "../../src/sql/index-version.js"
-import { BINARY, launch } from "../../test/harness/binary.js"
+import { BINARY, launch, type Running } from "../../test/harness/binary.js"
 
 const CACHE = join("dist", "bin", CODE_CACHE)
 
@@ -37,7 +37,7 @@ export const OPENING = [
   .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
   .join("")
 
-/** V8 compiles a function when it is first called, so the cache is taken from a server that has started. */
+/** V8 compiles a function when it is first called, so a server starts and two runs are gated. Each adds to the cache. */
 async function writeCodeCache(): Promise<void> {
   const project = mkdtempSync(join(tmpdir(), "evalwitness-build-"))
   const saveOnExit = `
@@ -45,11 +45,15 @@ async function writeCodeCache(): Promise<void> {
     import { program } from ${JSON.stringify(pathToFileURL(BINARY))}
     process.on("exit", () => writeFileSync(${JSON.stringify(CACHE)}, program.createCachedData()))`
   writeFileSync(join(project, "warm.mjs"), saveOnExit)
-  const server = launch([join(project, "warm.mjs"), "mcp", "--project", project])
+  const run = (...args: ReadonlyArray<string>): Running =>
+    launch([join(project, "warm.mjs"), ...args, "--project", project])
+
+  const server = run("mcp")
   server.child.stdin.write(OPENING)
   await server.printed(/"id":2\b/)
   server.child.stdin.end()
   await server.finished
+  await run("gate", packageFile("examples", "shop-assistant", "results")).finished
   rmSync(project, { recursive: true })
 }
 

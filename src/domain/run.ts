@@ -101,8 +101,6 @@ export const allAttempts = ({ evals }: Pick<Draft, "evals">): Array<Attempt> =>
 export const cellOf = (evaluation: Eval, attempt: Attempt): Cell | undefined =>
   evaluation.cells.find((cell) => cell.key === attempt.cell)
 
-export { modelName } from "./model-name.js"
-
 export const finalMessage = (attempt: Attempt): string | null =>
   attempt.turns?.findLast((turn) => turn.text)?.text ?? (attempt.output || null)
 

@@ -33,6 +33,7 @@ it.concurrent.each([
   ["baseline accept", 2, "--reason is required.\nUsage: evalwitness baseline accept [RUN] --reason TEXT"],
   ["import", 2, "PATH is required."],
   ["gate latest", 2, "name it with --head."],
+  ["gate --add-to latest", 2, "Pass the files too."],
   ["flaky latest extra", 2, "is not expected."],
   ["failures --limit ten", 2, '"ten" is not a whole number.'],
   ["import results/*.json", 2, "no file has this name"]

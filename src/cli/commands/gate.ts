@@ -50,7 +50,7 @@ const withCheckoutWarning = Effect.fnUntraced(function* (draft: DecisionDraftOut
   const commit = draft.head?.commit
   const current = commit ? yield* git(root, "rev-parse", "HEAD") : null
   if (!commit || !current || current.startsWith(commit.toLowerCase())) return draft
-  const warning = `This run is of the commit ${commit.slice(0, 7)}, but ${current.slice(0, 7)} is checked out. If that is the change, run its evals and import the results.`
+  const warning = `This run is of the commit ${commit.slice(0, 7)}, but ${current.slice(0, 7)} is checked out. If that is the change, run its evals and give this command the results.`
   return { ...draft, warnings: [warning, ...draft.warnings] }
 })
 
@@ -112,8 +112,8 @@ export const gate = Command.make(
   Effect.fnUntraced(function* ({ files, base, head, target, intent, reason, strict, markdown, ...flags }) {
     if (markdown && flags.json) return yield* badUsage("Pass --markdown or --json, not both.")
     if (files.length > 0 && head !== undefined) return yield* badUsage("Pass files or --head, not both.")
-    if (files.length === 0 && (flags.merge || (flags.commit ?? flags.branch) !== undefined))
-      return yield* badUsage("--merge, --commit and --branch describe results files. Pass the files too.")
+    if (files.length === 0 && (flags.merge || (flags.commit ?? flags.branch ?? flags.addTo) !== undefined))
+      return yield* badUsage("--merge, --add-to, --commit and --branch describe results files. Pass the files too.")
     if (files.length === 0 && flags.column.length > 0)
       return yield* badUsage("--column describes a table. Pass the file too.")
 

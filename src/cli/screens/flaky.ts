@@ -1,6 +1,6 @@
 import type { FlakyEval, FlakyOutput } from "../../../generated/local-tools.js"
 import { FLAKY_GROUPS } from "../../domain/flaky-groups.js"
-import { modelName } from "../../domain/run.js"
+import { modelName } from "../../domain/model-name.js"
 import { percent } from "../../helpers/text.js"
 import { type Block, lines, paint, paragraphs, table, wrapped } from "../terminal.js"
 import { marksOf } from "./onset.js"

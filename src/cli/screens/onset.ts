@@ -1,5 +1,5 @@
 import type { CodeChanges, Onset, OnsetRun } from "../../../generated/local-tools.js"
-import { modelName } from "../../domain/run.js"
+import { modelName } from "../../domain/model-name.js"
 import { present } from "../../helpers/collections.js"
 import { listed, oneLine, plural } from "../../helpers/text.js"
 import { type Block, indented, lines, paint, toned, wrapped } from "../terminal.js"

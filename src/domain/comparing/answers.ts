@@ -1,7 +1,8 @@
 import type { AnswerPair, AnswerSide } from "../../../generated/local-tools.js"
 import { count, present, sortBy } from "../../helpers/collections.js"
 import { oneLine } from "../../helpers/text.js"
-import { type Attempt, didNotPass, type Eval, finalMessage, hasResult, isCounted, modelName } from "../run.js"
+import { modelName } from "../model-name.js"
+import { type Attempt, didNotPass, type Eval, finalMessage, hasResult, isCounted } from "../run.js"
 import { scoresOf } from "../scores.js"
 import { figure } from "../statistics/summaries.js"
 

@@ -2,7 +2,8 @@ import { count, groupBy, present } from "../../helpers/collections.js"
 import { oneLine } from "../../helpers/text.js"
 import { latencyOf } from "../effort.js"
 import { type CellEvidence, type EvalEvidence, evalEvidence, type RunEvidence } from "../gate/evidence.js"
-import { type Eval, hasResult, modelName } from "../run.js"
+import { modelName } from "../model-name.js"
+import { type Eval, hasResult } from "../run.js"
 import { matchEvals } from "./matching.js"
 
 /** The models or prompts of some runs, each with its results by eval. */

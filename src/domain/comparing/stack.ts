@@ -1,7 +1,8 @@
 import type { StackChange, StackSummary } from "../../../generated/local-tools.js"
 import { distinct, present } from "../../helpers/collections.js"
 import { head, oneLine, tail } from "../../helpers/text.js"
-import { type Cell, modelName, type RunHeader } from "../run.js"
+import { modelName } from "../model-name.js"
+import type { Cell, RunHeader } from "../run.js"
 import type { Pair } from "./pairing.js"
 
 /** What a run ran on, and how that differs between two runs. */

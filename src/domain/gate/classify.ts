@@ -5,7 +5,7 @@ import { type Gaps, gapsOf } from "./coverage.js"
 import { invalidity, type RunEvidence } from "./evidence.js"
 import { withPassMarks } from "./pass-marks.js"
 import type { Policy } from "./policy.js"
-import { hasFailed, type Quality, qualityOf, type Setting } from "./quality.js"
+import { type BaselineFacts, hasFailed, type Quality, qualityOf } from "./quality.js"
 import type { Subrule } from "./rules.js"
 import { type Movement, spendingOf } from "./spending.js"
 
@@ -13,7 +13,7 @@ import { type Movement, spendingOf } from "./spending.js"
 
 export type Intent = Pick<DecisionDraftInput, "intent" | "reason">
 
-export interface GateInput extends Runs, Setting {
+export interface GateInput extends Runs, BaselineFacts {
   readonly policy: Policy
   /** With no baseline: how many earlier runs were not fit to be one. */
   readonly unfitRuns?: number

@@ -45,7 +45,7 @@ export const hasBoth = ({ valuesOf }: Measure, { base, head }: Pick<CellPair, "b
 
 const NO_RUNS: Series["history"] = []
 
-export function seriesOf(
+export function measuredSeries(
   measure: QualityMeasure,
   pairs: ReadonlyArray<CellPair>,
   { withPast = true } = {}
@@ -107,7 +107,7 @@ function testEach(
   const seen: Array<ReadonlyArray<Series>> = []
   // Of two that are the same, the one with a name of its own is reported.
   return sortBy(measures, ({ name }) => Number(name === "score")).flatMap((measure) => {
-    const series = measure.gated ? seriesOf(measure, pairs) : []
+    const series = measure.gated ? measuredSeries(measure, pairs) : []
     if (series.length === 0 || seen.some((other) => repeats(series, other))) return []
     seen.push(series)
     const losses = series.map(lossOf)

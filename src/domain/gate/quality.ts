@@ -11,7 +11,7 @@ import {
   wasFlaky
 } from "./comparison.js"
 import type { CellEvidence } from "./evidence.js"
-import { type Finding, findDrift, findFalls, hasBoth, isMaterial, SHARES, seriesOf } from "./falls.js"
+import { type Finding, findDrift, findFalls, hasBoth, isMaterial, measuredSeries, SHARES } from "./falls.js"
 import { PASS_RATE, type QualityMeasure } from "./measures.js"
 import { type Slice, toleranceOf } from "./policy.js"
 import { attemptsIn, failedEvery, isMeasured, pooled } from "./results.js"
@@ -57,7 +57,7 @@ export interface Quality extends Rates {
 }
 
 /** What the choice of evidence says of the runs. */
-export interface Setting {
+export interface BaselineFacts {
   readonly baseIsAccepted: boolean
   /** Whether the history is the candidate's own past, and not its target's or a named run's. */
   readonly onMainLine: boolean
@@ -190,12 +190,12 @@ function risen({ measures, policy, pairs }: Comparison): Array<QualityMeasure> {
     // A rise is tested as a fall of the opposite measure.
     const opposite = { ...measure, direction: measure.direction === "higher" ? "lower" : "higher" } as const
     const level = (policy.alpha * SHARES.suite) / (measure === PASS_RATE ? 1 : gated.length)
-    const series = seriesOf(opposite, pairs, { withPast: false })
+    const series = measuredSeries(opposite, pairs, { withPast: false })
     return (testFall(series, 0, { discount: false, decisive: level })?.p ?? 1) <= level
   })
 }
 
-export function qualityOf(comparison: Comparison, { baseIsAccepted, onMainLine }: Setting): Quality {
+export function qualityOf(comparison: Comparison, { baseIsAccepted, onMainLine }: BaselineFacts): Quality {
   const { slices, cells, pairs, baseAt, policy } = comparison
   const findings = findFalls(comparison, pairs)
   const secondRun = withSecondRun(pairs)

@@ -1,6 +1,6 @@
 import { distinct, groupBy, sortBy, sum } from "../../helpers/collections.js"
 import { listed, oneLine, percent } from "../../helpers/text.js"
-import { modelName } from "../run.js"
+import { modelName } from "../model-name.js"
 import type { Tally } from "../statistics/intervals.js"
 import type { CellPair } from "./comparison.js"
 import { hasBoth } from "./falls.js"

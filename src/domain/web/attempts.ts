@@ -2,16 +2,8 @@ import type { WebAttempt, WebCheck, WebEvalRow, WebResult, WebSide } from "../..
 import { sortBy } from "../../helpers/collections.js"
 import { askedIn, quotes, unexplainedError } from "../comparing/answers.js"
 import { latencyOf } from "../effort.js"
-import {
-  type Attempt,
-  didNotPass,
-  type Eval,
-  finalMessage,
-  hasResult,
-  modelName,
-  type RunHeader,
-  totalTokens
-} from "../run.js"
+import { modelName } from "../model-name.js"
+import { type Attempt, didNotPass, type Eval, finalMessage, hasResult, type RunHeader, totalTokens } from "../run.js"
 import { scoresOf } from "../scores.js"
 import { templateOf } from "./prompts.js"
 

@@ -10,7 +10,8 @@ import { CHANGES_WORST_FIRST, changeOf, scoreLosses } from "../gate/eval-change.
 import type { CellEvidence, EvalEvidence, RunEvidence } from "../gate/evidence.js"
 import { isRetiredBy, type Slice } from "../gate/policy.js"
 import { hasFailures } from "../gate/results.js"
-import { type Attempt, type Eval, isFailing, modelName } from "../run.js"
+import { modelName } from "../model-name.js"
+import { type Attempt, type Eval, isFailing } from "../run.js"
 import { resultOf } from "./results.js"
 
 /** A run's table: a row for each eval on each model, paired as the gate pairs them. */

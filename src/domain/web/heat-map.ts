@@ -3,7 +3,7 @@ import { count, distinct, present } from "../../helpers/collections.js"
 import { matchRuns } from "../comparing/matching.js"
 import { isFlaky, type RunResult, versionOf } from "../flaky.js"
 import type { CellEvidence, EvalEvidence, RunEvidence } from "../gate/evidence.js"
-import { modelName } from "../run.js"
+import { modelName } from "../model-name.js"
 import { outcomeOf } from "./results.js"
 
 /** Evals by runs. Runs are added one at a time, newest first, so that only one need be in memory. */

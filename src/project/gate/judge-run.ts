@@ -87,7 +87,7 @@ const lookAlikeSuites = Effect.fnUntraced(function* ({ sql, runs }: Snapshot, he
   )
   return others.some((run) => run.suite === suite)
     ? [
-        `This run is like those of the suite "${oneLine(suite, 80)}", and was not compared with them. If it is one of them, remove it and import it with that --suite.`
+        `This run is like those of the suite "${oneLine(suite, 80)}", and was not compared with them. If it is one of them, remove it, and add its results again with that --suite.`
       ]
     : []
 })

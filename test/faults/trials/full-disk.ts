@@ -22,7 +22,8 @@ interface Disk {
 function smallDisk(trial: Trial): Disk | undefined {
   const folder = trial.folder()
   if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=48m", "tmpfs", folder]).status !== 0) return undefined
-  trial.atEnd(() => execFileSync("umount", [folder]))
+  // A killed server's SQL process takes a moment to notice, and has the index open until then.
+  trial.atEnd(() => execFileSync("umount", ["--lazy", folder]))
   const ballast = join(folder, "ballast")
   const fillBut = (bytes: number): void => {
     const { bavail, bsize } = statfsSync(folder)
