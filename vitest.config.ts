@@ -4,7 +4,7 @@ import { SlowestFirst } from "./test/support/slowest-first.js"
 import { LONGEST_TEST_MS, LONGEST_WAIT_MS } from "./test/support/waits.js"
 
 /** A test often waits for a server or a browser. The default, one fewer than the cores, leaves half of a small machine idle. */
-const WORKERS = Math.min(availableParallelism() + 1, 8)
+const WORKERS = Math.min(availableParallelism() + 2, 8)
 
 export default defineConfig({
   test: {

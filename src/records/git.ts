@@ -72,18 +72,22 @@ export interface Checkout {
 }
 
 export const checkout = Effect.fnUntraced(function* (directory: string) {
-  const [commit, branch, changes] = yield* Effect.all(
+  const commit = yield* git(directory, "log", "-1", "--no-show-signature", "--format=%H %ct")
+  const [sha, seconds] = commit?.split(" ") ?? []
+  if (!sha) return null
+  const [branch, changes] = yield* Effect.all(
     [
-      git(directory, "log", "-1", "--no-show-signature", "--format=%H %ct"),
       git(directory, "branch", "--show-current"),
       git(directory, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
     ],
-    { concurrency: 3 }
+    { concurrency: 2 }
   )
-  const [sha, seconds] = commit?.split(" ") ?? []
-  return sha
-    ? ({ sha, committedAt: Number(seconds) * 1000, branch: branch || null, dirty: Boolean(changes) } satisfies Checkout)
-    : null
+  return {
+    sha,
+    committedAt: Number(seconds) * 1000,
+    branch: branch || null,
+    dirty: Boolean(changes)
+  } satisfies Checkout
 })
 
 const BRANCH_SEARCH_DEPTH = 5_000

@@ -6,8 +6,8 @@ const SLOWEST = [
   "gate/situations",
   "gate/laws",
   "action/action",
-  "apps/screens",
-  "sign-in/people",
+  "retention/verdicts",
+  "tools/onsets",
   "cli/login"
 ]
 

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process"
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -11,6 +10,7 @@ import { Masking } from "../../src/domain/settings.js"
 import { askProject } from "../../src/project/ProjectService.js"
 import { acceptLocalBaseline } from "../../src/writes/local-baseline.js"
 import { tempFolder } from "./project.js"
+import { gitIn } from "./repository.js"
 import { attemptOf, startOf } from "./runs.js"
 
 /** In a graded suite nothing passes or fails: a pass is a high score, and a failure a low one. */
@@ -50,10 +50,7 @@ export class Workspace {
   }
 
   git(...args) {
-    const date = startOf(this.minute)
-    const env = { PATH: process.env.PATH, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }
-    const identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"]
-    if (this.hasGit) execFileSync("git", [...identity, ...args], { cwd: this.root, env, stdio: "pipe" })
+    if (this.hasGit) gitIn(this.root, () => startOf(this.minute)).git(...args)
   }
 
   start(policy) {
